@@ -30,11 +30,13 @@ INSTALLED = VENV / "course-installed"  # A hash of the pins, then the extras tha
 UNFINISHED = VENV / "course-unfinished"
 NEWEST_PINNED = (3, 14)
 SECONDS_A_DOT = 2
+PIPS_AT_ONCE = 3
 # Compiling every installed file is most of pip's work, and few are ever used. So only these are
-# compiled, by importing them on two cores. Python compiles any other at its first use.
+# compiled, by importing them side by side. Python compiles any other at its first use.
 FIRST_USED = [
-    "ipykernel.kernelapp, course_kit.demos.first_slider, course_kit.checks",
-    "jupyterlab.labapp, sklearn.linear_model",
+    "course_kit.demos.first_slider, course_kit.checks",
+    "ipykernel.kernelapp, jupyterlab.labapp",
+    "sklearn.linear_model",
 ]
 
 
@@ -69,16 +71,27 @@ def step(title, *commands):
         raise subprocess.CalledProcessError(failed[0].returncode, failed[0].args)
 
 
-def installer(repair):
-    """Return the command that installs into .venv, up to the names of the packages."""
-    uv = shutil.which("uv")
+def installers(extras, empty, repair):
+    """Return the commands, to run side by side, that put the course and these extras in .venv."""
+    pinned = sys.version_info[:2] <= NEWEST_PINNED
+    if not pinned:
+        print("This Python is newer than the pins, so the newest packages are installed instead.")
+    course = ["-e", ".[%s]" % ",".join(extras) if extras else "."]
+    course += ["-c", "constraints.txt"] * pinned
     # Where Python may not keep what it compiles, as in many containers, the installer has to.
     lazy = not os.environ.get("PYTHONDONTWRITEBYTECODE")
+    uv = shutil.which("uv")
     if uv and not os.environ.get("COURSE_USE_PIP"):
         options = ["--compile-bytecode"] * (not lazy) + ["--reinstall"] * repair
-        return [uv, "pip", "install", "--python", PYTHON] + options
-    options = ["--no-compile"] * lazy + ["--ignore-installed"] * repair
-    return [PYTHON, "-m", "pip", "install"] + options
+        return [[uv, "pip", "install", "--python", PYTHON] + options + course]
+    pip = [PYTHON, "-m", "pip", "install"] + ["--no-compile"] * lazy
+    if extras or not (empty and pinned):
+        return [pip + ["--ignore-installed"] * repair + course]
+    # pip fetches and unpacks one package at a time. With nothing to resolve and nothing to
+    # replace, several can share the list.
+    needed = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    shares = [needed[first::PIPS_AT_ONCE] for first in range(PIPS_AT_ONCE)]
+    return [pip + ["--no-deps", "--ignore-installed"] + share for share in shares + [course]]
 
 
 def install(extras):
@@ -90,21 +103,17 @@ def install(extras):
     if usable and extras <= installed:
         return
 
-    print("Installing into %s. This needs the network, and a minute or more." % VENV)
+    print("Installing into %s. This needs the network, and about a minute." % VENV)
     wanted = sorted(extras | installed - {digest} if usable else extras)
-    packages = ["-e", ".[%s]" % ",".join(wanted) if wanted else "."]
-    if sys.version_info[:2] <= NEWEST_PINNED:
-        packages += ["-c", "constraints.txt"]
-    else:
-        print("This Python is newer than the pins, so the newest packages are installed instead.")
     # An interrupted install can leave half a package, which pip would take for a whole one.
     repair = usable and UNFINISHED.exists()
-    if not repair and (UNFINISHED.exists() or not PYTHON.exists()):
+    empty = not repair and (UNFINISHED.exists() or not PYTHON.exists())
+    if empty:
         step("Making an environment", [sys.executable, "-m", "venv", "--clear", VENV])
     elif not any(PYTHON.parent.glob("pip*")):
         step("Making an environment", [sys.executable, "-m", "venv", VENV])
     UNFINISHED.touch()
-    step("Installing the packages", installer(repair) + packages)
+    step("Installing the packages", *installers(wanted, empty, repair))
     step("Preparing the first lesson", *[[PYTHON, "-c", "import " + names] for names in FIRST_USED])
     INSTALLED.write_text(" ".join([digest] + wanted), encoding="utf-8")
     UNFINISHED.unlink()

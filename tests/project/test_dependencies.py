@@ -1,9 +1,9 @@
-"""pyproject.toml, constraints.txt and environment.yml agree, with one another and the code."""
+"""pyproject.toml, the pins and environment.yml agree, with one another and with the code."""
 
 import ast
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import packages_distributions, requires, version
 from pathlib import Path
 
 import pytest
@@ -17,13 +17,48 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 FETCHED_BY_TOOLS = {"error_parity", "libtlda", "onnxruntime", "tokenizers", "huggingface_hub"}
 
 
+def lines_of(name):
+    return (ROOT / name).read_text(encoding="utf-8").splitlines()
+
+
+def needed_here(lines, extras=frozenset()):
+    for requirement in map(Requirement, lines):
+        marker = requirement.marker
+        if not marker or any(marker.evaluate({"extra": extra}) for extra in {"", *extras}):
+            yield requirement
+
+
 def test_every_dependency_has_one_pin_that_satisfies_it():
-    lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
+    lines = lines_of("constraints.txt")
     pins = dict(line.partition(" ;")[0].split("==") for line in lines)
     assert len(pins) == len(lines)
     for group in [PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()]:
         for requirement in map(Requirement, group):
             assert pins[requirement.name] in requirement.specifier, requirement
+
+
+def test_the_requirements_have_the_pinned_versions():
+    needed, pinned = (
+        {line.partition(" ;")[0] for line in lines_of(name)}
+        for name in ["requirements.txt", "constraints.txt"]
+    )
+    assert needed < pinned
+
+
+def test_the_requirements_are_all_that_the_course_needs_here():
+    """run.py installs them without their dependencies."""
+    listed = {requirement.name for requirement in needed_here(lines_of("requirements.txt"))}
+    pins = {pin.name: pin.specifier for pin in needed_here(lines_of("constraints.txt"))}
+    reached, waiting = set(), list(needed_here(PROJECT["dependencies"]))
+    while waiting:
+        requirement = waiting.pop()
+        name = canonicalize_name(requirement.name)
+        if name not in pins or version(name) not in pins[name]:
+            pytest.skip(f"{name} is not installed at its pin.")
+        if (name, *requirement.extras) not in reached:
+            reached.add((name, *requirement.extras))
+            waiting += needed_here(requires(name) or [], requirement.extras)
+    assert {name for name, *_ in reached} == listed
 
 
 def test_the_conda_environment_lists_the_same_dependencies():

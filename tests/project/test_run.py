@@ -19,11 +19,12 @@ class Machine:
         shutil.copy(run.__file__, root)
         for name in ["constraints.txt", "pyproject.toml"]:
             (root / name).touch()
+        shutil.copy(run.ROOT / "requirements.txt", root)
         self.script = runpy.run_path(str(root / "run.py"))
 
-    def step(self, title, command, *others):
-        python = self.script["PYTHON"]
-        if others:
+    def step(self, title, *commands):
+        python, command = self.script["PYTHON"], commands[-1]
+        if title == "Preparing the first lesson":
             return
         words = [word for word in command[1:] if isinstance(word, str)]
         self.commands.append(" ".join(words).removeprefix("-m ").replace(" --no-compile", ""))
@@ -47,7 +48,8 @@ class Machine:
             self.script["install"](set(extras))
 
 
-FRESH = ["venv --clear", "pip install -e . -c constraints.txt"]
+FRESH = ["venv --clear", "pip install --no-deps --ignore-installed -e . -c constraints.txt"]
+UPDATE = "pip install -e . -c constraints.txt"
 
 
 @pytest.fixture
@@ -64,11 +66,18 @@ def test_it_installs_once_and_again_when_the_pins_change(machine):
     assert machine.install() == FRESH
     assert machine.install() == []
     (machine.root / "constraints.txt").write_text("numpy==9", encoding="utf-8")
-    assert machine.install() == FRESH[1:]
+    assert machine.install() == [UPDATE]
+
+
+def test_the_first_pips_share_out_every_requirement_once(machine):
+    *shares, _course = machine.script["installers"]([], empty=True, repair=False)
+    asked = [word for share in shares for word in share if "==" in str(word)]
+    listed = (run.ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    assert len(shares) > 1 and sorted(asked) == sorted(listed)
 
 
 def test_extras_add_up(machine):
-    machine.install("test")
+    assert machine.install("test")[1] == "pip install -e .[test] -c constraints.txt"
     assert machine.install("book") == ["pip install -e .[book,test] -c constraints.txt"]
     assert machine.install("test") == machine.install() == []
 
@@ -96,9 +105,9 @@ def test_uv_installs_if_it_is_there_unless_pip_is_asked_for(machine, monkeypatch
 
 
 def test_the_installer_compiles_only_if_python_cannot_do_so_later(machine, monkeypatch):
-    assert "--no-compile" in run.installer(False)
+    assert "--no-compile" in run.installers([], empty=False, repair=False)[0]
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    assert "--no-compile" not in run.installer(False)
+    assert "--no-compile" not in run.installers([], empty=False, repair=False)[0]
 
 
 def test_a_step_prints_one_line_and_the_whole_log_only_if_it_fails(capsys):
@@ -115,7 +124,7 @@ def test_a_venv_without_pip_gets_it_and_one_without_python_is_replaced(machine):
     machine.interrupt_install()
     machine.script["UNFINISHED"].unlink()
     machine.script["PYTHON"].with_name("pip").unlink()
-    assert machine.install() == ["venv", FRESH[1]]
+    assert machine.install() == ["venv", UPDATE]
     machine.script["PYTHON"].unlink()
     assert machine.install() == FRESH
 
