@@ -78,21 +78,26 @@ def cell_text(value: Any, spec: str) -> str:
 
 def png_of(fig: Any, palette: bool = True) -> bytes:
     """Return what is on the figure's canvas. A palette makes a stored file a third of the size."""
-    pixels = Image.fromarray(np.asarray(fig.canvas.buffer_rgba())).convert("RGB")
-    file = io.BytesIO()
-    (_with_palette(pixels) if palette else pixels).save(file, "png")
+    pixels, file = np.asarray(fig.canvas.buffer_rgba()), io.BytesIO()
+    (_with_palette(pixels) if palette else Image.fromarray(pixels).convert("RGB")).save(file, "png")
     return file.getvalue()
 
 
-def _with_palette(pixels: Image.Image) -> Image.Image:
+def _with_palette(rgba: np.ndarray) -> Image.Image:
     """Reduce to 256 colours. The commonest stay exact: a grey area shows the slightest tint."""
-    reduced = pixels.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    # Most of a figure is white. That is colour 0, and only the rest has to be searched.
+    pixels = rgba.view(np.uint32)[:, :, 0]
+    inked = pixels != 0xFFFFFFFF
+    ink = Image.fromarray(pixels[inked].view(np.uint8).reshape(1, -1, 4)).convert("RGB")
+    reduced = ink.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     palette = np.reshape(reduced.getpalette() or [], (-1, 3))
-    sample = pixels.resize((128, 64), Image.Resampling.NEAREST)
-    for _, colour in sorted(sample.getcolors(128 * 64) or [])[-16:]:
+    for _, colour in sorted(ink.getcolors(ink.width) or [])[-16:]:
         palette[np.abs(palette - colour).sum(axis=1).argmin()] = colour
-    reduced.putpalette(palette.ravel().tolist())
-    return reduced
+    codes = np.zeros(pixels.shape, dtype=np.uint8)
+    codes[inked] = 1 + np.asarray(reduced)[0]
+    image = Image.fromarray(codes)
+    image.putpalette([255, 255, 255, *palette.ravel().tolist()])
+    return image
 
 
 def picture_bundle(png: bytes, inches: float, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from course_lib.plots import figure
-from course_lib.plots.display import png_of
+from course_lib.plots.display import blank_figure, png_of
 
 
 def test_a_grey_area_stays_grey_beside_many_colours():
@@ -15,3 +15,20 @@ def test_a_grey_area_stays_grey_beside_many_colours():
     stored = Image.open(io.BytesIO(png_of(fig)))
     assert stored.mode == "P"
     assert stored.convert("RGB").getpixel((stored.width // 4, stored.height // 2)) == (230,) * 3
+
+
+def test_a_stored_figure_is_close_to_its_pixels_and_white_stays_white():
+    fig, ax = figure()
+    for line in np.random.default_rng(0).random((6, 20)):
+        ax.plot(line, "o-", alpha=0.7)
+    fig.canvas.draw()
+    drawn = np.asarray(fig.canvas.buffer_rgba())[:, :, :3].astype(int)
+    error = np.abs(np.asarray(Image.open(io.BytesIO(png_of(fig))).convert("RGB")) - drawn)
+    assert error.max() < 32 and error.mean() < 0.5
+    assert not error[(drawn == 255).all(axis=2)].any()
+
+
+def test_an_empty_figure_is_white():
+    fig = blank_figure(1)
+    fig.canvas.draw()
+    assert Image.open(io.BytesIO(png_of(fig))).convert("L").getextrema() == (255, 255)
