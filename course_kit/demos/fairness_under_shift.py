@@ -35,7 +35,9 @@ class FairnessUnderShiftDemo(LiveFigure):
     )
 
     def __init__(self, study: capstone.Study | None = None) -> None:
-        source, pool, held_out = study or capstone.adult_study()
+        # The groups are looked up hundreds of times, and text is slow to compare.
+        parts = study or capstone.adult_study()
+        source, pool, held_out = (part.astype({"sex": "category"}) for part in parts)
         as_fitted = capstone.fit_rules(source)
         # gaps[shift, repair][i, c] belongs to strength i and criterion c; None is no repair.
         self.gaps = {
