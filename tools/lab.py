@@ -81,7 +81,7 @@ class Lab:
         """Scroll to each running demo in turn."""
         for position in self.cells_showing("application/vnd.jupyter.widget-view+json", "image/png"):
             demo = self.cell(position).locator(".course-demo")
-            demo.locator("img.widget-image").wait_for()
+            demo.locator(".course-picture :is(svg, .widget-image)").wait_for()
             yield demo
 
     def wait_until(self, condition: Callable[[], object]) -> None:

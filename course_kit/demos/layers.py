@@ -8,31 +8,12 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
-from matplotlib.backends.backend_svg import RendererSVG
 from PIL import Image
 
+from course_kit.demos.svg import svg_of
 from course_lib.plots.display import png_of
 
 POINTS_PER_INCH = 72
-NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-
-
-class _QuickMarkers(RendererSVG):
-    """Works out the style of a line's markers once, where matplotlib does so for each marker."""
-
-    _in_markers, _style = False, ""
-
-    def draw_markers(self, *args: Any, **options: Any) -> None:
-        self._in_markers, self._style = True, ""
-        super().draw_markers(*args, **options)
-        self._in_markers = False
-
-    def _get_style(self, *args: Any) -> str:
-        if not (self._in_markers and self._style):
-            self._style = super()._get_style(*args)  # type: ignore[misc]
-        return self._style
-
-
 _shared_renderer = lru_cache(maxsize=8)(RendererAgg)
 
 
@@ -49,11 +30,11 @@ class Layers:
 
     def __init__(self, figure: Any, artists: dict[str, Any]) -> None:
         self.figure, self.artists = figure, artists
-        self._moving = sorted(_flatten(artists.values()), key=Artist.get_zorder)
-        for artist in self._moving:
+        self.moving = sorted(_flatten(artists.values()), key=Artist.get_zorder)
+        for artist in self.moving:
             artist.set(animated=True, in_layout=False)
         _SharedCanvas(figure).draw()
-        self.background = png_of(figure, palette=False)
+        self.background = png_of(figure)
         # From here on the axes must stay where the background shows them.
         figure.set_layout_engine("none")
         for ax in figure.axes:
@@ -64,20 +45,14 @@ class Layers:
         """Return the moving artists as a transparent SVG of the figure's size."""
         if self.figure.dpi != POINTS_PER_INCH:
             self.figure.set_dpi(POINTS_PER_INCH)
-        file = io.StringIO()
-        width, height = self.figure.bbox.size
-        renderer = _QuickMarkers(width, height, file, metadata=NO_METADATA)
-        for artist in self._moving:
-            artist.draw(renderer)
-        renderer.finalize()
-        return file.getvalue().encode("utf-8")
+        return svg_of(self.moving, *self.figure.bbox.size)
 
     def still(self) -> bytes:
         """Return both layers as one PNG."""
         self.figure.set_dpi(self._raster_dpi)
         canvas = np.asarray(self.figure.canvas.get_renderer().buffer_rgba())
         canvas[:] = np.asarray(Image.open(io.BytesIO(self.background)).convert("RGBA"))
-        for artist in self._moving:
+        for artist in self.moving:
             self.figure.draw_artist(artist)
         return png_of(self.figure)
 

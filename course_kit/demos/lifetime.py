@@ -1,4 +1,4 @@
-"""Free a demo when its cell runs again. A widget otherwise lives as long as its kernel."""
+"""Keep a demo out of the garbage collector's way, and free it when its cell runs again."""
 
 import gc
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 from IPython import get_ipython
 
+# A widget lives as long as its kernel, unless it is closed.
 # For each cell's id: the request that last ran it, and the demos which that run made.
 _last_run: dict[str, tuple[str, list[Any]]] = {}
 
@@ -20,8 +21,16 @@ def replace_earlier_run(demo: Any) -> None:
     run = request["header"]["msg_id"]
     if cell in _last_run and _last_run[cell][0] != run:
         _release(_last_run.pop(cell)[1], shell)
+        gc.unfreeze()
         gc.collect()  # Figures are full of cycles.
     _last_run.setdefault(cell, (run, []))[1].append(demo)
+
+
+def settle() -> None:
+    """In a notebook, spare the collector what is alive now. It stalls a slider to search it all."""
+    if get_ipython():
+        gc.collect()
+        gc.freeze()
 
 
 def _release(demos: list[Any], shell: Any) -> None:

@@ -14,8 +14,9 @@ from matplotlib.figure import Figure
 
 from course_kit.demos.controls import Control
 from course_kit.demos.layers import Layers
-from course_kit.demos.lifetime import close_widget, replace_earlier_run
+from course_kit.demos.lifetime import close_widget, replace_earlier_run, settle
 from course_kit.demos.readout import Readout
+from course_kit.demos.svg import viewer_for
 from course_lib.plots.display import NO_MATHS, blank_figure, picture_bundle
 from course_lib.plots.style import WIDTH
 
@@ -56,6 +57,7 @@ class LiveFigure(ABC):
         for control in controls.values():
             control.widget.observe(self._on_change, "value")
         replace_earlier_run(self)
+        settle()
 
     @abstractmethod
     def draw(self, figure: Figure, scene: Any) -> Artists:
@@ -131,8 +133,8 @@ class LiveFigure(ABC):
         presets = widgets.Box([widgets.HTML("Presets"), *self.buttons.values()])
         presets.add_class("course-row").add_class("course-presets")
 
-        # As an image, the SVG's style rules cannot leak into the page.
-        self._background, self.overlay = widgets.HTML(), widgets.Image(format="svg+xml")
+        self._background = widgets.HTML()
+        self.overlay = viewer_for(a for layers in self.scenes.values() for a in layers.moving)
         picture = widgets.Box([self._background, self.overlay]).add_class("course-picture")
         self._numbers = widgets.HTML().add_class("course-readout")
         # The shape is reserved, so that nothing jumps while an image loads.

@@ -39,8 +39,8 @@ def give(lab, lecture):
 
 def move_a_control(lab, demo):
     def shown():
-        pictures = demo.locator("img").evaluate_all("images => images.map(image => image.src)")
-        return pictures, demo.locator(".course-readout").inner_text()
+        picture, readout = demo.locator(".course-picture"), demo.locator(".course-readout")
+        return picture.inner_html(), readout.inner_text()
 
     before, height = shown(), demo.bounding_box()["height"]
     handle = demo.locator(".noUi-handle:visible").first

@@ -82,6 +82,7 @@ def test_a_click_on_a_dead_demo_and_its_key_revive_it(lab):
 
 COUNT = """
 import gc, ipywidgets
+gc.unfreeze()
 gc.collect()
 demos = sum(type(thing) is Shares for thing in gc.get_objects())
 print(demos, len(ipywidgets.widgets.widget._instances))

@@ -3,9 +3,8 @@
 from xml.etree import ElementTree
 
 import pytest
-from matplotlib.backends.backend_svg import RendererSVG
 
-from course_kit.demos import all_demos, layers
+from course_kit.demos import all_demos
 from course_kit.demos.first_slider import FirstSliderDemo
 from tools.sweep import sweep
 
@@ -27,14 +26,6 @@ def test_it_offers_the_widget_and_a_picture(demo):
 def test_no_setting_fails(demo):
     sweep(demo)
     assert ElementTree.fromstring(demo.overlay.value).tag.endswith("svg")
-
-
-def test_the_overlay_is_what_matplotlibs_own_renderer_draws(demo, monkeypatch):
-    demo.set(**demo.defaults)
-    quick = demo.overlay.value
-    monkeypatch.setattr(layers, "_QuickMarkers", RendererSVG)
-    demo.set()
-    assert demo.overlay.value == quick
 
 
 def test_every_control_changes_what_is_shown(demo):

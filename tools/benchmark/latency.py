@@ -1,6 +1,7 @@
 """Key press to picture in real JupyterLab: each demo's slowest setting, against `interact`."""
 
 import statistics
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from tools.sweep import settings
 
 PRESSES = 9
 TARGET = 0.15
+QUIET_SECONDS = 0.5  # Asking the page for its result would slow down what is being timed.
 # Values travel to the kernel as their places in a control, because not all of them have a repr.
 LIVE = """
 from {module} import {name}
@@ -38,13 +40,14 @@ def redraw(place={place}):
     moved = {{{control!r}: demo.controls[{control!r}].values[place]}}
     display(Image(full_redraw(demo, **setting | moved), width=960))
 """
-# From the key going down to the first frame after the new picture has loaded.
+# From the key going down to the first frame after the new picture is in the page, and has loaded.
 STOPWATCH = """() => {
+    const stop = () => requestAnimationFrame(
+        () => { window.elapsed = performance.now() - window.pressed });
     document.addEventListener('keydown', () => { window.pressed = performance.now() }, true);
-    document.addEventListener('load', event => {
-        if (event.target.tagName === 'IMG') requestAnimationFrame(
-            () => { window.elapsed = performance.now() - window.pressed });
-    }, true);
+    document.addEventListener('load', ({target}) => target.tagName === 'IMG' && stop(), true);
+    const picture = document.querySelector('.course-picture');
+    new MutationObserver(stop).observe(picture, {childList: true, subtree: true});
 }"""
 
 
@@ -77,9 +80,9 @@ def slowest_step(demo: LiveFigure) -> Step:
         for name in demo.controls_in(setting.get("scene")) or ["scene"]:
             start = places[name] - 1 if places[name] else 1
             demo.set(**setting | {name: demo.controls[name].values[start]})
-            picture, time = demo.overlay.value, seconds(partial(demo.set, **setting), 1)
+            picture, taken = demo.overlay.value, seconds(partial(demo.set, **setting), 1)
             if demo.overlay.value != picture:
-                times[time] = Step(places, name, start)
+                times[taken] = Step(places, name, start)
         if times:
             return times[max(times)]
     raise ValueError(f"No step changes the picture of {type(demo).__name__}.")
@@ -117,8 +120,9 @@ def _median_wait(lab: Lab, away_and_back: list[tuple[Locator, str]]) -> float:
     times = []
     for target, key in away_and_back * PRESSES:
         target.focus()
-        lab.page.wait_for_timeout(300)
+        lab.page.wait_for_timeout(100)
         lab.page.evaluate("window.elapsed = null")
         lab.page.keyboard.press(key)
+        time.sleep(QUIET_SECONDS)
         times.append(lab.page.wait_for_function("window.elapsed", polling=200).json_value())
     return statistics.median(times[1::2])
