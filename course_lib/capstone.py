@@ -32,7 +32,7 @@ def adult_study(random_state: int = 0) -> Study:
     with which `select` decides.
     """
     adult, rng = load_adult(), np.random.default_rng(random_state)
-    X = adult_features(adult)
+    X = adult_features(adult).to_numpy()
     part = np.where(adult.split == "test", -1, rng.integers(4, size=len(adult)))
     model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
     model.fit(X[part == 0], adult.high_income[part == 0])

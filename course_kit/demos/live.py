@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 import ipywidgets as widgets
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from course_kit.demos.controls import Control
@@ -119,7 +120,9 @@ class LiveFigure(ABC):
 
     def _draw_scene(self, scene: Any) -> Layers:
         figure = blank_figure(self.height)
-        return Layers(figure, self.draw(figure, scene))
+        # To find a title's height by itself, matplotlib measures the axes' labels once more.
+        with rc_context({"axes.titley": 1.0}):
+            return Layers(figure, self.draw(figure, scene))
 
     def _lay_out(self) -> widgets.Box:
         self._views = {name: control.view() for name, control in self.controls.items()}

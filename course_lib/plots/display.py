@@ -85,16 +85,17 @@ def png_of(fig: Any, palette: bool = True) -> bytes:
 
 def _with_palette(rgba: np.ndarray) -> Image.Image:
     """Reduce to 256 colours. The commonest stay exact: a grey area shows the slightest tint."""
-    # Most of a figure is white. That is colour 0, and only the rest has to be searched.
+    # Most of a figure is white, which is colour 0. The rest has a few thousand distinct colours.
     pixels = rgba.view(np.uint32)[:, :, 0]
     inked = pixels != 0xFFFFFFFF
-    ink = Image.fromarray(pixels[inked].view(np.uint8).reshape(1, -1, 4)).convert("RGB")
-    reduced = ink.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    palette = np.reshape(reduced.getpalette() or [], (-1, 3))
-    for _, colour in sorted(ink.getcolors(ink.width) or [])[-16:]:
-        palette[np.abs(palette - colour).sum(axis=1).argmin()] = colour
+    which, distinct = pd.factorize(pixels[inked])
+    colours = distinct.view(np.uint8).reshape(-1, 4)[:, :3]
+    reduced = Image.fromarray(colours[None]).quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette, nearest = np.reshape(reduced.getpalette() or [], (-1, 3)), np.asarray(reduced)[0]
+    for common in np.bincount(which).argsort(kind="stable")[-16:]:
+        palette[nearest[common]] = colours[common]
     codes = np.zeros(pixels.shape, dtype=np.uint8)
-    codes[inked] = 1 + np.asarray(reduced)[0]
+    codes[inked] = 1 + nearest[which]
     image = Image.fromarray(codes)
     image.putpalette([255, 255, 255, *palette.ravel().tolist()])
     return image
