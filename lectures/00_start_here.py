@@ -107,8 +107,9 @@ check("0.1", acceptance_rate)
 # | [14 Calibration and coverage](14_calibration_and_coverage.ipynb) | What can a model promise? |
 # | [15 Causes, individuals and law](15_causes_individuals_and_law.ipynb) | What do audits miss? |
 #
-# Parts I and II can be read in either order. A [mock exam](../exercises/mock_exam.md) covers Parts
-# I to III. [All the demos](demos.ipynb) are on one page, too.
+# Parts I and II can be read in either order, but for the last section of lesson 09, which joins
+# them. A [mock exam](../exercises/mock_exam.md) covers Parts I to III. [All the demos](demos.ipynb)
+# are on one page, too.
 #
 # The methods are in the package `course_lib`, which is written to be read. Each lecture ends by
 # naming its files. To see the source of anything that you have imported, run its name with `??`

@@ -72,8 +72,8 @@
 #
 # **Group fairness** divides people by an attribute, such as sex or ethnicity, and asks that some
 # statistic of the decisions be equal between the groups. That can be checked by counting, though it
-# promises nothing to any one person. This course is about groups. Lessons 02 to 05 ask *which*
-# statistic should be equal.
+# promises nothing to any one person. This course is mostly about groups. Lessons 02 to 05 ask
+# *which* statistic should be equal, and lesson 15 returns to individuals.
 
 # %% [markdown]
 # ## The admissions office
@@ -374,11 +374,11 @@ show(fig, "As columns are deleted the AUC for sex falls steadily. The gap rises,
 # %% [markdown]
 # ## Sources and further reading
 #
-# The lesson follows Christoph Lampert's lecture on bias and fairness (*Statistical Machine
-# Learning*, IST Austria, 2020/21); the simulation and the experiments on Adult are ours. The
-# studies are by Angwin, Larson, Mattu and Kirchner, *Machine Bias* (ProPublica, 2016); Kay,
-# Matuszek and Munson (2015), on image search; and Buolamwini and Gebru, *Gender Shades* (2018). The
-# Adult data are by Becker and Kohavi (1996).
+# The lesson follows lecture 6 of Christoph Lampert's *Statistical Machine Learning* (IST Austria,
+# 2020/21); the simulation and the experiments on Adult are ours. The studies are by Angwin, Larson,
+# Mattu and Kirchner, *Machine Bias* (ProPublica, 2016); Kay, Matuszek and Munson (2015), on image
+# search; and Buolamwini and Gebru, *Gender Shades* (2018). The Adult data are by Becker and Kohavi
+# (1996).
 #
 # **The code** of the simulation is in `course_lib/datasets/applicants.py`. Run
 # `simulate_applicants??` in a cell to read it.

@@ -412,9 +412,8 @@ print(f"Blue − Orange, with its 95% interval: {interval:.1%}")
 # %% [markdown]
 # ## Sources and further reading
 #
-# The criterion and the four objections follow Christoph Lampert's lecture on bias and fairness
-# (*Statistical Machine Learning*, IST Austria, 2020/21). The numerical examples and the section on
-# intervals are ours.
+# The criterion and the four objections follow lecture 6 of Christoph Lampert's *Statistical Machine
+# Learning* (IST Austria, 2020/21). The numerical examples and the section on intervals are ours.
 #
 # **The code** of the gap is in `course_lib/fairness/rates.py`, and that of the intervals in
 # `course_lib/fairness/intervals.py`. Run `difference_interval??` in a cell to read it.

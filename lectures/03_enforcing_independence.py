@@ -513,9 +513,9 @@ table(pd.DataFrame(found).rename_axis("accepted, if high income"), ".0%")
 # %% [markdown]
 # ## Sources and further reading
 #
-# The three kinds of method, the four steps and the transformation of scores follow Christoph
-# Lampert's lecture on bias and fairness (*Statistical Machine Learning*, IST Austria, 2020/21). The
-# experiments on Adult and COMPAS are ours.
+# The three kinds of method, the four steps and the transformation of scores follow lecture 6 of
+# Christoph Lampert's *Statistical Machine Learning* (IST Austria, 2020/21). The experiments on
+# Adult and COMPAS are ours.
 #
 # **The code** is in `course_lib/fairness/centring.py`, `course_lib/fairness/penalty.py`,
 # `course_lib/fairness/thresholds.py` and `course_lib/fairness/quantiles.py`. Run

@@ -238,15 +238,15 @@ print(f"best accuracy, gap at most 2%   {accuracy[gap <= 0.02].max():.1%}")
 # **band** between them, you get a lottery ticket that wins one time in four.
 
 # %% [markdown]
-# In general, give the lottery the chance $p$. Then
+# In general, give the lottery the chance $q$. Then
 #
 # $$
 # (\mathrm{FPR}, \mathrm{TPR})
-#   = (1 - p)\,(\mathrm{FPR}, \mathrm{TPR})_\text{strict}
-#   + p\,(\mathrm{FPR}, \mathrm{TPR})_\text{lenient}.
+#   = (1 - q)\,(\mathrm{FPR}, \mathrm{TPR})_\text{strict}
+#   + q\,(\mathrm{FPR}, \mathrm{TPR})_\text{lenient}.
 # $$
 #
-# As $p$ runs from 0 to 1, the group moves along the straight **chord** between two points of its
+# As $q$ runs from 0 to 1, the group moves along the straight **chord** between two points of its
 # curve. To see it happen, hold real lotteries in the band from 0.3 to 0.75, and count.
 
 # %%
@@ -264,13 +264,13 @@ rule_ax.step([0, 0.3, 0.75, 1], [0, 0.25, 1, 1], where="post", color=BLUE)
 for x, words in [(0.15, "reject"), (0.525, "draw lots"), (0.875, "accept")]:
     rule_ax.text(x, 0.55, words, ha="center")
 rule_ax.axvspan(0.3, 0.75, color=BLUE, alpha=0.1, linewidth=0)
-rule_ax.set(title="A band with p = ¼", xlabel="score", ylabel="chance of acceptance", xlim=(0, 1))
+rule_ax.set(title="A band with q = ¼", xlabel="score", ylabel="chance of acceptance", xlim=(0, 1))
 percent(rule_ax.yaxis)
 roc_plane(ax)
 ax.plot(curves["Blue"].fpr, curves["Blue"].tpr, color=BLUE, label="Blue")
 ax.plot(curves["Orange"].fpr, curves["Orange"].tpr, color=ORANGE, label="Orange")
 ax.plot(*np.transpose(points), "o--", color=INK, linewidth=1, label="Blue's band")
-ax.set_title("From p = 0 to p = 1")
+ax.set_title("From q = 0 to q = 1")
 ax.legend(loc="lower right")
 show(fig, "A band rule is a staircase. Five lotteries lie on a chord under Blue's ROC curve.")
 
@@ -283,7 +283,7 @@ show(fig, "A band rule is a staircase. Five lotteries lie on a chord under Blue'
 #
 # Lay a ruler through a point between the diagonal and the curve, and turn it until it meets the
 # curve on both sides. The two meetings are the thresholds, and where the point lies between them is
-# $p$. Many chords will do. We take the **narrowest band**: the one that leaves the fewest people to
+# $q$. Many chords will do. We take the **narrowest band**: the one that leaves the fewest people to
 # chance.
 #
 # All chords together fill the **convex hull** of the curve: what a rubber band around it would
@@ -498,8 +498,9 @@ ThresholdDemo.compas()
 # <details><summary>1. A rule accepts 30% of applicants at random. Which criteria does it meet?
 # </summary>
 #
-# All three: the acceptance rate, the TPR and the FPR are 30% in every group. It is the case
-# $R \perp Y$ of our proof. A criterion does not make a rule useful.
+# Independence, equality of opportunity and separation: the acceptance rate, the TPR and the FPR are
+# 30% in every group. It is the case $R \perp Y$ of our proof. A criterion does not make a rule
+# useful.
 #
 # </details>
 #
@@ -543,10 +544,10 @@ ThresholdDemo.compas()
 # %% [markdown]
 # ## Sources and further reading
 #
-# The criterion, its objections and the two ways out follow Christoph Lampert's lecture on bias and
-# fairness (*Statistical Machine Learning*, IST Austria, 2020/21). The band rule is from Hardt,
-# Price and Srebro; choosing the narrowest band, and the comparison with the coin, are ours. The
-# COMPAS analysis is from Angwin, Larson, Mattu and Kirchner, *Machine Bias* (ProPublica, 2016).
+# The criterion, its objections and the two ways out follow lecture 6 of Christoph Lampert's
+# *Statistical Machine Learning* (IST Austria, 2020/21). The band rule is from Hardt, Price and
+# Srebro; choosing the narrowest band, and the comparison with the coin, are ours. The COMPAS
+# analysis is from Angwin, Larson, Mattu and Kirchner, *Machine Bias* (ProPublica, 2016).
 #
 # **The code** is in `course_lib/fairness/roc.py` (curves, hulls and the coin),
 # `course_lib/fairness/band.py` and `course_lib/fairness/thresholds.py`. Run `GroupThresholds??` in

@@ -585,10 +585,10 @@ table(pd.DataFrame(summary), ".1%")
 # %% [markdown]
 # ## Sources and further reading
 #
-# The summary of Part I and its open problems follow Lampert's lecture. The rest goes beyond it. The
-# identity is Chouldechova's, the vendor's reply is by Dieterich, Mendoza and Brennan (2016), and
-# the FICO study is from Hardt, Price and Srebro (2016). The feedback simulation and the audit are
-# ours.
+# The summary of Part I and its open problems follow lecture 6 of Christoph Lampert's *Statistical
+# Machine Learning* (IST Austria, 2020/21). The rest goes beyond it. The identity is Chouldechova's,
+# the vendor's reply is by Dieterich, Mendoza and Brennan (2016), and the FICO study is from Hardt,
+# Price and Srebro (2016). The feedback simulation and the audit are ours.
 #
 # **The code** is in `course_lib/fairness/rates.py`, `course_lib/fairness/thresholds.py` and
 # `course_lib/fairness/scoring.py`, and your table is read by `course_lib/own_data.py`. Run

@@ -6,7 +6,9 @@
 # **How often will it err there, and can we know before we try?**
 #
 # Part I asked whether a rule treats groups alike. Part II asks whether it still works when the
-# people it meets are not like those it learned from. By the end of this lesson you can
+# people it meets are not like those it learned from.
+#
+# By the end you can
 #
 # - tell prior shift, covariate shift and arbitrary shift apart;
 # - derive the weights that turn a source risk into a target risk, and say when they exist;
@@ -177,8 +179,8 @@ table(pd.DataFrame({"prior shift": derivation(p_T), "fainter symptoms": derivati
 # $$\hat{\mathcal{R}}_w(f) = \frac{1}{n} \sum_{i=1}^n w(y_i) \, \ell(y_i, f(x_i)).$$
 #
 # By line 6, each term has expectation $\mathcal{R}_T(f)$. So the mean is unbiased, if $f$ was not
-# fitted to these rows. From now on the reading is a number: $N(0, 1)$ in the healthy, $N(2, 1)$ in
-# the ill.
+# fitted to these rows. From now on the reading is a number: $\mathcal N(0, 1)$ in the healthy,
+# $\mathcal N(2, 1)$ in the ill.
 
 # %% tags=["hide-input"]
 rng = np.random.default_rng(0)
@@ -267,9 +269,10 @@ table(pd.DataFrame(estimates).rename_axis("y"), ".2f")
 # %% [markdown]
 # ### The estimate is biased
 #
-# A plain frequency is unbiased, but a ratio of two is not: $\mathbb{E}[A/B] \ne \mathbb{E}[A] /
-# \mathbb{E}[B]$. If $B$ is 0.1 or 0.3 with equal chances, $1/B$ averages 6.7, not 5. Without
-# smoothing it is worse: $n_y = 0$ has positive probability, so $\hat w$ has no finite expectation.
+# A plain frequency is unbiased, but a ratio of two is not:
+# $\mathbb{E}[U/V] \ne \mathbb{E}[U] / \mathbb{E}[V]$. If $V$ is 0.1 or 0.3 with equal chances,
+# $1/V$ averages 6.7, not 5. Without smoothing it is worse: $n_y = 0$ has positive probability, so
+# $\hat w$ has no finite expectation.
 #
 # With smoothing, the **bias is of order $1/n + 1/m$**; the sheet derives it. Should we worry? For
 # our weight of 3, we can add up every count that can occur, with no sampling noise.
@@ -455,11 +458,12 @@ show(fig, "For the twelve pairs of hospitals, both estimates scatter widely arou
 #
 # </details>
 #
-# <details><summary>2. Which of a fixed rule's TPR, FPR, accuracy and PPV survive prior shift?
+# <details><summary>2. Which of a fixed rule's TPR, FPR, accuracy and precision survive prior shift?
 # </summary>
 #
 # The TPR and the FPR, because they condition on $y$ and so depend only on $p(x \mid y)$. Accuracy
-# and PPV mix the classes. Lesson 11 uses this to ask which fairness criteria survive a shift.
+# and precision, which Part I calls the PPV, mix the classes. Lesson 11 uses this to ask which
+# fairness criteria survive a shift.
 #
 # </details>
 #
@@ -487,9 +491,10 @@ show(fig, "For the twelve pairs of hospitals, both estimates scatter widely arou
 # %% [markdown]
 # ## Sources and further reading
 #
-# The kinds of shift, the weighted risk and the plug-in weights follow Lampert's lecture. The
-# corrected posterior and EM are from Saerens, Latinne and Decaestecker, and the confusion-matrix
-# estimate is analysed by Lipton, Wang and Smola. The experiments are ours.
+# The kinds of shift, the weighted risk and the plug-in weights follow lecture 6 of Christoph
+# Lampert's *Statistical Machine Learning* (IST Austria, 2020/21). The corrected posterior and EM
+# are from Saerens, Latinne and Decaestecker, and the confusion-matrix estimate is analysed by
+# Lipton, Wang and Smola. The experiments are ours.
 #
 # **The code** is in `course_lib/shift/priors.py` and `course_lib/shift/risk.py`. Run `em_prior??`
 # in a cell to read the EM loop.

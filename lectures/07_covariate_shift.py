@@ -91,8 +91,8 @@ table(pd.DataFrame(risks, index=["source risk", "weighted source risk", "target 
 
 # %% [markdown]
 # Back to the crop, in standard units. The yield is $x - x^2/2$ plus noise. The source's
-# temperatures are $N(0, 1)$ and the target's $N(1, 0.5^2)$. We fit a straight line twice: plainly,
-# and by minimising $\hat{\mathcal{R}}_w$ with the true weights.
+# temperatures are $\mathcal N(0, 1)$ and the target's $\mathcal N(1, 0.5^2)$. We fit a straight
+# line twice: plainly, and by minimising $\hat{\mathcal{R}}_w$ with the true weights.
 
 
 # %%
@@ -132,8 +132,8 @@ show(fig, "The plain line climbs through all the points; the weighted one fits t
 #
 # The **plug-in** estimate is $\hat w = \hat p_T / \hat p_S$. A **Parzen window** estimate of a
 # density puts a small Gaussian of width $h$ on every point,
-# $\hat p(x) = \frac1n \sum_i N(x \mid x_i, h^2)$. A **Gaussian mixture** fits a few wide ones
-# instead. We score an estimate by its mean absolute error at the source points.
+# $\hat p(x) = \frac1n \sum_i \mathcal N(x \mid x_i, h^2)$. A **Gaussian mixture** fits a few wide
+# ones instead. We score an estimate by its mean absolute error at the source points.
 
 
 # %% tags=["hide-input"]
@@ -333,7 +333,7 @@ show(fig, "Without a penalty the objective peaks, levels off or rises for ever; 
 # Our KLIEP matches the means of $\varphi$, and no more. Linear features see only a shift of the
 # mean. Quadratic ones also see a change of spread. **RBF** (radial basis function) features,
 # Gaussian bumps placed on data points, can follow many more shapes, but need more data. Here are
-# three targets for the source $N(0, 1)$.
+# three targets for the source $\mathcal N(0, 1)$.
 
 # %% tags=["hide-input"]
 targets = {  # equal mixtures of Gaussians: their means, and their common spread
@@ -449,8 +449,9 @@ print(caught[0].message)
 # %% [markdown]
 # ### An interval for a weighted estimate
 #
-# A rule is right with a chance that falls as $x$ grows. We test it on 500 rows of $N(0, 1)$, and
-# want a 95% interval for its accuracy on $N(1.2, 1)$. `rate_intervals` takes two kinds of weight:
+# A rule is right with a chance that falls as $x$ grows. We test it on 500 rows of
+# $\mathcal N(0, 1)$, and want a 95% interval for its accuracy on $\mathcal N(1.2, 1)$.
+# `rate_intervals` takes two kinds of weight:
 #
 # - `sample_weight` **counts people**. A row of weight 10 is ten people, and ten times the evidence.
 # - `importance_weight` is $w$. A row of weight 10 stands for more of the target, but is one person.
@@ -503,8 +504,8 @@ table(runs.groupby(level=0, sort=False)[["mean width", "coverage"]].mean(), ".0%
 #
 # A common remedy is to **clip** the weights at a cap $c$, using $\min(w, c)$, and rescale them to
 # average 1. That lowers the variance, and gives back some of the bias that the weights had removed.
-# We try it where we know the answer: 2,000 times, we estimate the target mean of $N(2, 1)$ from 200
-# rows of $N(0, 1)$.
+# We try it where we know the answer: 2,000 times, we estimate the target mean of $\mathcal N(2, 1)$
+# from 200 rows of $\mathcal N(0, 1)$.
 
 # %%
 samples = rng.normal(size=(2000, 200))
@@ -657,9 +658,10 @@ print(f"mean accuracy: plain {pairs.plain.mean():.1%}, weighted {pairs.weighted.
 # %% [markdown]
 # ## Sources and further reading
 #
-# The derivation and the three estimators follow Lampert's lecture. Weighting a misspecified model
-# goes back to Shimodaira (2000). The sections on cost, intervals and clipping go beyond the
-# lecture, and the experiments are ours.
+# The derivation and the three estimators follow lecture 6 of Christoph Lampert's *Statistical
+# Machine Learning* (IST Austria, 2020/21). Weighting a misspecified model goes back to Shimodaira
+# (2000). The sections on cost, intervals and clipping go beyond the lecture, and the experiments
+# are ours.
 #
 # **The code** is in `course_lib/shift/ratios.py`, with `course_lib/shift/feature_maps.py`,
 # `course_lib/shift/densities.py` and `course_lib/shift/overlap.py`. Run `KLIEP??` in a cell to find

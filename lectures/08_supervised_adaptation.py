@@ -107,7 +107,8 @@ for _ in range(4):
 #
 # $$\text{source: } x \mapsto (x, x, 0), \qquad \text{target: } x' \mapsto (x', 0, x').$$
 #
-# Then train any linear model on all $n + m$ rows. With the weights
+# Then train any linear model on all $n + m$ rows. From here on its coefficients are called
+# *weights* too, as is usual; an importance weight is always $w$. With the weights
 # $(\theta_0, \delta_S, \delta_T)$, it scores a source row by
 # $\langle \theta_0 + \delta_S, x \rangle$ and a target row by
 # $\langle \theta_0 + \delta_T, x' \rangle$.
@@ -172,12 +173,12 @@ table(pd.DataFrame(blocks | sums, index=kinds), ".1f")
 # %% [markdown]
 # ## Four hospitals
 #
-# Now the opening question, on the heart-disease records of lesson 07. Cleveland is the source.
-# "Ill" means that angiography found a narrowed artery, in people who were referred for it.
+# Now the opening question, on the heart-disease records of lessons 06 and 07. Cleveland is the
+# source. "Ill" means that angiography found a narrowed artery, in people who were referred for it.
 #
 # Each method is a logistic regression with twenty target labels; "weighted" estimates $w(x, y)$
 # directly. One draw of twenty proves nothing, so here are the mean accuracy and its standard
-# deviation over ten, in percent. **Would you publish the Swiss result for augmentation?**
+# deviation over ten, in per cent. **Would you publish the Swiss result for augmentation?**
 
 
 # %% tags=["hide-input"]
@@ -246,7 +247,7 @@ for name, phi in {"words": words, "embeddings": text.embeddings}.items():
 
 # %% [markdown]
 # Here are all three targets, and heads trained on target labels alone. As before, each entry is the
-# mean accuracy and its standard deviation in percent, now over five draws of the labels. Each draw
+# mean accuracy and its standard deviation in per cent, now over five draws of the labels. Each draw
 # tests on the 1,600 sentences that it never labels, so source only varies a little too.
 
 # %% tags=["hide-input"]

@@ -5,7 +5,9 @@
 # Nobody has touched the rule. **Is it still fair?**
 #
 # Every rate in Part I was an average over a population, and Part II was about populations that
-# change. This lesson joins the two. By the end you can
+# change. This lesson joins the two, and needs lessons 04 to 07.
+#
+# By the end you can
 #
 # - say what a prior shift spares and what a covariate shift spares, and prove it;
 # - repair a rule for a new population without any of its labels;
@@ -117,8 +119,8 @@ table(pd.DataFrame({"no shift": unshifted}))
 # with a probability $s$, so that $p_T \propto s \cdot p_S$. If $s$ depends only on $y$ and $a$, it
 # is constant once they are given, and $p(x \mid y, a)$ cannot change.
 #
-# Our rule: *drop 80% of the women with a low income*, as if they had stopped applying. (`luck` is
-# a uniform random number, drawn once for each person.)
+# Our selection: *drop 80% of the women with a low income*, as if they had stopped applying. (`luck`
+# is a uniform random number, drawn once for each person.)
 
 
 # %%
@@ -139,8 +141,9 @@ change["predicted"] = (new.base_rate - old.base_rate) * (old.tpr - old.fpr)
 table(change, "+.1%")
 
 # %% [markdown]
-# That is the rule for independence. Up to the luck of who was dropped, the women's TPR and FPR
-# stay, and their acceptance rate rises by what the formula predicts. Now audit all three rules.
+# Those are the rates of the rule that was fitted for independence. Up to the luck of who was
+# dropped, the women's TPR and FPR stay, and their acceptance rate rises by what the formula
+# predicts. Now audit all three rules.
 
 # %% tags=["hide-input"]
 table(pd.DataFrame({"no shift": unshifted, "prior shift": audit(rules, prior_shift(held_out))}))
@@ -169,9 +172,9 @@ table(pd.DataFrame({"no shift": unshifted, "prior shift": audit(rules, prior_shi
 # hard, and $w$ changes the mix. The FPR and the acceptance rate move for the same reason.
 
 # %% [markdown]
-# A selection that depends only on $x$ leaves $p(y \mid x, a)$ alone. Our second rule: *drop 80% of
-# the unmarried*, as if the lender had begun to advertise to families. It treats women and men
-# alike. But far fewer of the women in Adult are married, so it changes their group much more.
+# A selection that depends only on $x$ leaves $p(y \mid x, a)$ alone. Our second selection: *drop
+# 80% of the unmarried*, as if the lender had begun to advertise to families. It treats women and
+# men alike. But far fewer of the women in Adult are married, so it changes their group much more.
 
 
 # %%

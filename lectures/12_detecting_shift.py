@@ -4,7 +4,7 @@
 # Your model has been at work for a month. New inputs arrive every day, and their labels will not
 # come for a year. **Is it still as good as on the day you tested it?** So far we were told what had
 # shifted. Now we must find out. This lesson belongs to the optional Part IV, which goes beyond the
-# course's two sources. It needs lessons 06, 07 and 09.
+# course's two sources. It needs lessons 06 to 09.
 #
 # By the end you can
 #
@@ -494,7 +494,8 @@ print(f"median effective size of the weights: {runs.effective.median():.0f} of 1
 
 # %% [markdown]
 # Take lesson 07's crop, whose yield rises with the temperature and then falls. The candidates are a
-# constant and a line. The source is $N(0, 1)$, and the target a hot region, $N(2, 0.5^2)$.
+# constant and a line. The source is $\mathcal N(0, 1)$, and the target a hot region,
+# $\mathcal N(2, 0.5^2)$.
 
 
 # %% tags=["hide-input"]
@@ -530,7 +531,7 @@ table(pd.DataFrame(risks, index=columns).T.rename_axis("squared error"), ".1f")
 #
 # Now let the target also differ in humidity, which neither the crop nor the models care about. The
 # true $w$ gains a factor that is pure noise. We repeat the choice 300 times, for the hot region and
-# for a warm one, $N(1.25, 0.5^2)$, where the line is still a little better.
+# for a warm one, $\mathcal N(1.25, 0.5^2)$, where the line is still a little better.
 
 # %% tags=["hide-input"]
 humidity_shifts = np.arange(5)

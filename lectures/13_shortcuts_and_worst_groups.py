@@ -3,7 +3,8 @@
 #
 # A model reads reviews, and tells praise from complaint more than nine times in ten. Then someone
 # writes a kind word about a film, and it is almost always wrong. **What did it learn, and how do we
-# make it learn what we meant?** This lesson is part of the optional Part IV.
+# make it learn what we meant?** This lesson belongs to the optional Part IV, which goes beyond the
+# course's two sources. It needs lessons 08 and 10 to 12.
 #
 # By the end you can
 #
@@ -61,7 +62,7 @@ print(f"accuracy on equally skewed test data {by_group(plain) @ sizes / len(y):.
 
 # %% [markdown] tags=["same-slide"]
 # An ordinary test split would be skewed like the training data, and would report a fine model. In
-# the two rare groups it does far worse than a coin. It has mostly learnt to tell films from
+# the two rare groups it does far worse than a coin. It has mostly learned to tell films from
 # gadgets. Such a feature is a **shortcut**, or a *spurious correlation*: it predicts the label in
 # the source, for a reason that need not last.
 

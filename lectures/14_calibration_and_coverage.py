@@ -4,7 +4,7 @@
 # A courier's app says that your parcel will probably come today, "with 80% certainty". Later it
 # says "between 14:10 and 14:25, nine times out of ten". **Can a model keep such promises, and to
 # whom does it keep them?** This lesson belongs to the optional Part IV, which goes beyond the
-# course's two sources. It needs lessons 05 to 07.
+# course's two sources. It needs lessons 05 to 08.
 #
 # By the end you can
 #
@@ -191,7 +191,8 @@ show(fig, "Only the true score under covariate shift and the corrected score sta
 # ### Split conformal prediction
 #
 # Choose an **error score** $s(x, y)$, which is large if $y$ would surprise the model, such as
-# $|y - f(x)|$. Choose a **level** $1 - \alpha$, such as 90%.
+# $|y - f(x)|$. Choose a **level** $1 - \alpha$, such as 90%. (Lesson 12 called $\alpha$ itself the
+# level of a test. Both times, $\alpha$ is the chance of a failure.)
 #
 # 1. Fit the model on some rows. Compute $s_1, \dots, s_n$ on $n$ others, the **calibration rows**.
 # 2. Let $k = \lceil (1 - \alpha)(n + 1) \rceil$. The threshold $q$ is the $k$-th smallest score, or
@@ -357,8 +358,8 @@ table(pd.DataFrame(results, index=list(formats)).T, formats)
 # weight, its threshold is infinite.** The source has seen too little like it.
 
 # %% [markdown]
-# Each new parcel has its own threshold. Let the distances shift from $N(0, 1)$ to $N(1, 1)$, for
-# which $w(x) = e^{x - 1/2}$.
+# Each new parcel has its own threshold. Let the distances shift from $\mathcal N(0, 1)$ to
+# $\mathcal N(1, 1)$, for which $w(x) = e^{x - 1/2}$.
 
 # %%
 x_far, _, error_far = deliveries(20_000, rng, shift=1)

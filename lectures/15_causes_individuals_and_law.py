@@ -3,7 +3,8 @@
 #
 # An Orange applicant is rejected, and writes to the school. She does not ask about its true
 # positive rate. She asks: **"Was I rejected because I am Orange?"** None of our audits can answer
-# her. This last lesson is about what can, and about what the law makes of our tools.
+# her. This last lesson is about what can, and about what the law makes of our tools. It belongs to
+# the optional Part IV, which goes beyond the course's two sources, and it needs only Part I.
 #
 # By the end you can
 #
@@ -433,7 +434,7 @@ show(fig, "By marks, both groups share one ramp. By ability, Orange's ramp start
 # > employment related tests on the basis of race, color, religion, sex, or national origin.
 #
 # Read that beside lessons 03 and 04. The quantile map adjusts scores by group. Group thresholds,
-# with or without a band, are different cutoffs. The counterfactually fair bonus of today's demo is
+# with or without a band, are different cutoffs. The counterfactually fair bonus of our demo is
 # an adjusted score as well. So a method can meet a criterion, and be forbidden. Whether a given
 # model's score counts as such a *test* is a question for a lawyer.
 #

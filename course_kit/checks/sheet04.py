@@ -31,7 +31,7 @@ def opportunity_thresholds(scores: Floats, y: Data, groups: Data, target: float)
 
 
 def mix_thresholds(scores: Floats, y: Data, strict: float, lenient: float, fpr: float) -> Floats:
-    """(1 − p)[score ≥ strict] + p[score ≥ lenient], with p chosen for the FPR."""
+    """(1 − q)[score ≥ strict] + q[score ≥ lenient], with q chosen for the FPR."""
     return _mix(scores >= strict, scores >= lenient, y == 0, fpr)
 
 
@@ -86,8 +86,8 @@ def _judge_three_levels(example: dict) -> str | None:
 
 
 def _mix(first: Data, second: Data, among: Data, goal: float, swap: bool = False) -> Floats:
-    p = (goal - first[among].mean()) / (second[among].mean() - first[among].mean())
-    return p * first + (1 - p) * second if swap else (1 - p) * first + p * second
+    q = (goal - first[among].mean()) / (second[among].mean() - first[among].mean())
+    return q * first + (1 - q) * second if swap else (1 - q) * first + q * second
 
 
 def _highest(scores: Floats, target: float) -> float:
@@ -354,7 +354,7 @@ TASKS = [
         ],
         mistakes=[
             Mistake(
-                "p is on the wrong threshold. It is the probability of the lenient one, and grows "
+                "q is on the wrong threshold. It is the probability of the lenient one, and grows "
                 "with the FPR that is asked for.",
                 lambda s, y, high, low, fpr: _mix(s >= high, s >= low, y == 0, fpr, swap=True),
             ),
@@ -378,15 +378,15 @@ TASKS = [
                 ),
             ),
             Mistake(
-                "That is p. Return each person's chance: 1 above both thresholds, and p between "
+                "That is q. Return each person's chance: 1 above both thresholds, and q between "
                 "them.",
                 _lenient_share,
             ),
         ],
         hints=[
             "First compute each threshold's own FPR. The mixture's FPR is their weighted mean.",
-            "Solve (1 − p) · FPR_strict + p · FPR_lenient = fpr for p.",
-            "A score that passes both thresholds gets 1, one that passes only the lenient gets p.",
+            "Solve (1 − q) · FPR_strict + q · FPR_lenient = fpr for q.",
+            "A score that passes both thresholds gets 1, one that passes only the lenient gets q.",
         ],
     ),
     Task(
@@ -524,8 +524,8 @@ TASKS = [
             Slip("That is the accuracy without the lottery's offers.", (0.25, 0.416, 0.736)),
         ],
         hints=[
-            "With the chance p, the rule accepts 24 + 216 p of the 600 unqualified.",
-            "Solve for the FPR, and confirm that the same p gives the TPR.",
+            "With the chance q, the rule accepts 24 + 216 q of the 600 unqualified.",
+            "Solve for the FPR, and confirm that the same q gives the TPR.",
             "The right decisions are the qualified who are accepted and the unqualified who are "
             "not.",
         ],
