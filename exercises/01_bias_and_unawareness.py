@@ -3,15 +3,15 @@
 #
 # After [lecture 01](../lectures/01_bias_and_unawareness.ipynb), you will audit a model trained on
 # biased decisions, hunt for proxies in census data, and examine a famous case in which the totals
-# mislead. Tasks 1.1 to 1.6 take about an hour, the harder task ★ half an hour, and the three on
-# paper 40 minutes.
+# mislead. Allow about 60 minutes for the main tasks, 30 for the harder one marked ★, and 40 for the
+# three problems on paper at the end.
 #
 # Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
 # with your answer, and run the `check` below it. If you are stuck, run `hint("1.1")`, with the
 # task's number, in a new cell.
 #
-# All inputs are NumPy arrays, which your functions must not change. Outcomes and decisions are 0 or
-# 1.
+# Your functions get their data as NumPy arrays, and must not change them. Outcomes and decisions
+# are 0 or 1.
 
 
 # %%

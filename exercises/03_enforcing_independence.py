@@ -2,15 +2,15 @@
 # # Sheet 03 · Enforcing independence
 #
 # After [lecture 03](../lectures/03_enforcing_independence.ipynb), you will build the penalty, train
-# a fair model with it, and then repair a score that you cannot retrain. Tasks 3.1 to 3.6 take about
-# an hour, the harder task ★ half an hour, and the three on paper 40 minutes.
+# a fair model with it, and then repair a score that you cannot retrain. Allow about 60 minutes for
+# the main tasks, 30 for the harder one marked ★, and 40 for the three problems on paper at the end.
 #
 # Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
 # with your answer, and run the `check` below it. If you are stuck, run `hint("3.1")`, with the
 # task's number, in a new cell.
 #
-# All inputs are NumPy arrays, which your functions must not change. There may be more than two
-# groups, and a threshold $t$ accepts when $\text{score} \ge t$. Write the functions yourself,
+# Your functions get their data as NumPy arrays, and must not change them. There may be more than
+# two groups, and a threshold $t$ accepts when $\text{score} \ge t$. Write the functions yourself,
 # without `course_lib.fairness`.
 
 

@@ -1,15 +1,17 @@
 # %% [markdown]
 # # Sheet 05 · Choosing a criterion
 #
-# You will put numbers to the COMPAS conflict, work out a lender's profits from the FICO tables, and
-# then make a recommendation. Do it after
-# [lecture 05](../lectures/05_choosing_a_criterion.ipynb). Tasks 5.1 to 5.6 take about an hour, and
-# the starred task and the three on paper another hour.
+# After [lecture 05](../lectures/05_choosing_a_criterion.ipynb), you will put numbers to the COMPAS
+# conflict, work out a lender's profits from the FICO tables, and then make a recommendation. Allow
+# about 60 minutes for the main tasks, 25 for the harder one marked ★, and 35 for the three problems
+# on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("5.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("5.1")`, with the
+# task's number, in a new cell.
 #
-# Rates are numbers from 0 to 1.
+# Your functions get their data as NumPy arrays, and must not change them. Rates are numbers from 0
+# to 1.
 
 
 # %%

@@ -1,14 +1,16 @@
 # %% [markdown]
 # # Sheet 06 · Prior shift
 #
-# You will move a classifier to a new population, first with some of its labels and then with none.
-# Do it after [lecture 06](../lectures/06_prior_shift.ipynb). Tasks 6.1 to 6.5 take about an hour,
-# and the starred task and the three after it another hour.
+# After [lecture 06](../lectures/06_prior_shift.ipynb), you will move a classifier to a new
+# population, first with some of its labels and then with none. Allow about 60 minutes for the main
+# tasks, 25 for the harder one marked ★, and 35 for the three problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("6.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("6.1")`, with the
+# task's number, in a new cell.
 #
-# All inputs are NumPy arrays, and the $K$ classes are numbered $0, \dots, K - 1$.
+# Your functions get their data as NumPy arrays, and must not change them. The $K$ classes are
+# numbered $0, \dots, K - 1$.
 #
 # Our patients have a cold (0), influenza (1) or pneumonia (2). The model was trained in a family
 # practice, and is to be used in an emergency department.

@@ -1,14 +1,15 @@
 # %% [markdown]
 # # Sheet 07 · Covariate shift
 #
-# You will estimate importance weights in two ways, and judge whether to trust them. Do it after
-# [lecture 07](../lectures/07_covariate_shift.ipynb). Tasks 7.1 to 7.6 take about an hour, and the
-# starred task and the three on paper another hour.
+# After [lecture 07](../lectures/07_covariate_shift.ipynb), you will estimate importance weights in
+# two ways, and judge whether to trust them. Allow about 60 minutes for the main tasks, 25 for the
+# harder one marked ★, and 35 for the three problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("7.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("7.1")`, with the
+# task's number, in a new cell.
 #
-# All inputs are NumPy arrays.
+# Your functions get their data as NumPy arrays, and must not change them.
 #
 # We use the lecture's crop, with 1,000 labelled source fields and 400 unlabelled target fields.
 
@@ -276,13 +277,14 @@ check("7.8", error_and_size)
 # %% [markdown]
 # ## Task 7.9 · How fast the rows run out (on paper)
 #
-# The source is $N(0, 1)$, and we use the true weights.
+# The source is $\mathcal N(0, 1)$, and we use the true weights.
 #
 # 1. Show that $n_\text{eff} / n$ tends to $1 / \mathbb{E}_S \, w^2$ as $n$ grows.
-# 2. For the target $N(\mu, 1)$, find $w(x)$, and show that $\mathbb{E}_S \, w^2 = e^{\mu^2}$. By
-#    this limit, how many source rows give $n_\text{eff} = 100$ at $\mu = 1$, and at $\mu = 3$?
-# 3. For the target $N(0, \sigma^2)$, find every $\sigma$ for which $\mathbb{E}_S \, w^2$ is
-#    infinite. What does that say about the demo's preset *Wider*, where $\sigma = 2$?
+# 2. For the target $\mathcal N(\mu, 1)$, find $w(x)$, and show that
+#    $\mathbb{E}_S \, w^2 = e^{\mu^2}$. By this limit, how many source rows give
+#    $n_\text{eff} = 100$ at $\mu = 1$, and at $\mu = 3$?
+# 3. For the target $\mathcal N(0, \sigma^2)$, find every $\sigma$ for which $\mathbb{E}_S \, w^2$
+#    is infinite. What does that say about the demo's preset *Wider*, where $\sigma = 2$?
 
 
 # %% [markdown] tags=["written", "task-7.9"]

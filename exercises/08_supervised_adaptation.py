@@ -1,14 +1,16 @@
 # %% [markdown]
 # # Sheet 08 · Supervised adaptation
 #
-# You will build three ways of spending a few target labels, and hold each against its baselines.
-# It follows [lecture 08](../lectures/08_supervised_adaptation.ipynb). Tasks 8.1 to 8.6 take about
-# an hour, the starred task 20 minutes, and the three problems on paper 40.
+# After [lecture 08](../lectures/08_supervised_adaptation.ipynb), you will build three ways of
+# spending a few target labels, and hold each against its baselines. Allow about 60 minutes for the
+# main tasks, 20 for the harder one marked ★, and 40 for the three problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("8.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("8.1")`, with the
+# task's number, in a new cell.
 #
-# All inputs are NumPy arrays, with a row for each example.
+# Your functions get their data as NumPy arrays, and must not change them. A matrix has a row for
+# each example.
 
 
 # %%
@@ -116,7 +118,9 @@ if passes("8.1", augment) and passes("8.2", target_weights):
 # %% [markdown]
 # Half of the digits are odd, so the majority class gets 50%. Augmentation is well ahead of pooling,
 # where 5,000 source rows outvote 30. But look at how little it adds to target only.
-#
+
+
+# %% [markdown]
 # ## Task 8.3 · A new head on frozen features
 #
 # `phi` is a function: `phi(X)` returns the features of the rows of `X`. Leave it as it is, and
@@ -164,7 +168,9 @@ if passes("8.3", head_scores):
 # %% [markdown]
 # It does not: the two heads do about equally well. With one label a class, both trail the source.
 # Unlike the lecture's sentence network, this $\varphi$ has seen only one narrow domain.
-#
+
+
+# %% [markdown]
 # ## Task 8.4 · The stay-close penalty
 #
 # We fine-tune a logistic regression, so that you can write its gradient by hand. For $m$ target
@@ -229,7 +235,9 @@ if passes("8.5", fine_tune):
 # %% [markdown]
 # A strong penalty gives back the source model. Here the best penalty is none: starting at
 # $\theta_S$ and stopping after 300 steps is brake enough.
-#
+
+
+# %% [markdown]
 # ## Task 8.6 · Review a claim (written)
 #
 # A manuscript says: "With only 20 labels from the new hospital, our method raises the accuracy
@@ -302,7 +310,9 @@ if passes("8.7", left_out_scores):
 
 # %% [markdown]
 # The choice comes close to the best λ, and it never saw a test label. The majority class gets 69%.
-#
+
+
+# %% [markdown]
 # ## Task 8.8 · Augmentation by hand (on paper)
 #
 # There is one feature, and it is $x = 1$ in every row. The source has three rows, each with

@@ -1,15 +1,17 @@
 # %% [markdown]
 # # Sheet 09 · Unsupervised adaptation
 #
-# You will build the eye experiment from the raw windows, and then find the right transformation
-# without one target label. It follows [lecture 09](../lectures/09_unsupervised_adaptation.ipynb).
-# Tasks 9.1 to 9.6 take about an hour, the starred task 20 minutes, and the three problems on paper
-# 40.
+# After [lecture 09](../lectures/09_unsupervised_adaptation.ipynb), you will build the eye
+# experiment from the raw windows, and then find the right transformation without one target label.
+# Allow about 60 minutes for the main tasks, 20 for the harder one marked ★, and 40 for the three
+# problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("9.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("9.1")`, with the
+# task's number, in a new cell.
 #
-# A stack of images is a NumPy array of the shape (images, rows, columns).
+# Your functions get their data as NumPy arrays, and must not change them. A stack of images has the
+# shape (images, rows, columns).
 
 
 # %%
@@ -256,7 +258,9 @@ if passes("9.7", interval_discrepancy):
 # %% [markdown]
 # A change of spread is plain to intervals, less plain to thresholds, and nearly lost on the
 # linear classifier. The price of the richer class is in the first row: more luck.
-#
+
+
+# %% [markdown]
 # ## Task 9.8 · A bound in numbers (on paper)
 #
 # The predictors are thresholds on a line, so $H$ holds the intervals and their complements. You

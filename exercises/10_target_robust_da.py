@@ -1,17 +1,19 @@
 # %% [markdown]
 # # Sheet 10 · Target robust discriminant analysis
 #
-# You will build TR-LDA and TR-QDA for any number of classes, and certify a transfer between two
-# hospitals with your own code. After [lecture 10](../lectures/10_target_robust_da.ipynb), tasks
-# 10.1 to 10.6 take about 75 minutes, the starred task 20, and the three on paper 35.
+# After [lecture 10](../lectures/10_target_robust_da.ipynb), you will build TR-LDA and TR-QDA for
+# any number of classes, and certify a transfer between two hospitals with your own code. Allow
+# about 75 minutes for the main tasks, 20 for the harder one marked ★, and 35 for the three problems
+# on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("10.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("10.1")`, with the
+# task's number, in a new cell.
 #
-# All inputs are NumPy arrays. Points are the rows of a matrix with $d$ columns. Soft labels `q`
-# have a row for each point and a column for each of $K$ classes, and every row sums to 1. The
-# parameters are `priors` of shape `(K,)`, `means` of shape `(K, d)` and `covariances` of shape
-# `(K, d, d)`.
+# Your functions get their data as NumPy arrays, and must not change them. Points are the rows of a
+# matrix with $d$ columns. Soft labels `q` have a row for each point and a column for each of $K$
+# classes, and every row sums to 1. The parameters are `priors` of shape `(K,)`, `means` of shape
+# `(K, d)` and `covariances` of shape `(K, d, d)`.
 
 
 # %%

@@ -1,20 +1,23 @@
 # %% [markdown]
 # # Sheet 11 · Fairness under shift
 #
-# This sheet is one project: foresee a problem, repair it, audit the repair and report. After
-# [lecture 11](../lectures/11_fairness_under_shift.ipynb), tasks 11.1 to 11.6 take about 90 minutes,
-# the starred task 25, the three on paper 35, and the closing decision of your own 30.
+# After [lecture 11](../lectures/11_fairness_under_shift.ipynb), you will carry out one project:
+# foresee a problem, repair it, audit the repair and report. Allow about 90 minutes for the main
+# tasks, 25 for the harder one marked ★, and 35 for the three problems on paper. The closing
+# decision, which is your own, takes 30 more.
 #
 # **The brief.** A lender's rule must satisfy independence between women and men, to within five
 # percentage points. The lender then moves its advertising for women to alumni magazines. The
-# selection rule: *80% of the women without a degree* (`education_num` below 13) *no longer apply*.
-# You have the labelled `source`, an unlabelled sample `target` of the new applicants, and, for the
+# selection: *80% of the women without a degree* (`education_num` below 13) *no longer apply*. You
+# have the labelled `source`, an unlabelled sample `target` of the new applicants, and, for the
 # final audit only, the labelled `audited`.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("11.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("11.1")`, with the
+# task's number, in a new cell.
 #
-# Your functions receive NumPy arrays, and may call what the next cell imports.
+# Your functions get their data as NumPy arrays, and must not change them. They may call what the
+# next cell imports.
 
 
 # %%

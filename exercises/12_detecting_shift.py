@@ -1,15 +1,17 @@
 # %% [markdown]
 # # Sheet 12 · Detecting shift
 #
-# You will build a small monitor: a test, a rule for when to raise the alarm, and two ways to say
-# how good the model still is. It takes about two hours, after
-# [lecture 12](../lectures/12_detecting_shift.ipynb). The starred task is harder, and the last three
-# are on paper.
+# After [lecture 12](../lectures/12_detecting_shift.ipynb), you will build a small monitor: a test,
+# a rule for when to raise the alarm, and two ways to say how good the model still is. Allow about
+# 60 minutes for the main tasks, 25 for the harder one marked ★, and 35 for the three problems on
+# paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("12.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("12.1")`, with the
+# task's number, in a new cell.
 #
-# All samples are NumPy arrays, and outcomes and decisions are 0 or 1. Do not round your results.
+# Your functions get their data as NumPy arrays, and must not change them. Outcomes and decisions
+# are 0 or 1. Do not round your results.
 
 
 # %%

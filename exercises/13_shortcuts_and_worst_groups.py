@@ -1,14 +1,16 @@
 # %% [markdown]
 # # Sheet 13 · Shortcuts and worst groups
 #
-# You will expose a shortcut, improve on the lecture's group DRO, and test an audit of small cells.
-# After [lecture 13](../lectures/13_shortcuts_and_worst_groups.ipynb), tasks 13.1 to 13.4 take about
-# 60 minutes, the starred task 20, and the three on paper 35.
+# After [lecture 13](../lectures/13_shortcuts_and_worst_groups.ipynb), you will expose a shortcut,
+# improve on the lecture's group DRO, and test an audit of small cells. Allow about 60 minutes for
+# the main tasks, 20 for the harder one marked ★, and 35 for the three problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("13.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("13.1")`, with the
+# task's number, in a new cell.
 #
-# Your functions receive NumPy arrays. They should not change them, and should not round.
+# Your functions get their data as NumPy arrays, and must not change them. Do not round your
+# results.
 
 
 # %%

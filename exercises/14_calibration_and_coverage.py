@@ -1,15 +1,17 @@
 # %% [markdown]
 # # Sheet 14 · Calibration and coverage
 #
-# You will measure calibration, and then build prediction sets that survive a prior shift, which the
-# lecture left open. It takes about two hours, after
-# [lecture 14](../lectures/14_calibration_and_coverage.ipynb). The starred task is harder, and the
-# last three are on paper.
+# After [lecture 14](../lectures/14_calibration_and_coverage.ipynb), you will measure calibration,
+# and then build prediction sets that survive a prior shift, which the lecture left open. Allow
+# about 60 minutes for the main tasks, 25 for the harder one marked ★, and 35 for the three problems
+# on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("14.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("14.1")`, with the
+# task's number, in a new cell.
 #
-# All samples are NumPy arrays. Write the thresholds yourself, and do not round your results.
+# Your functions get their data as NumPy arrays, and must not change them. Write the thresholds
+# yourself, and do not round your results.
 
 
 # %%

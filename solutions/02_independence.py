@@ -2,15 +2,16 @@
 # # Sheet 02 · Independence
 #
 # After [lecture 02](../lectures/02_independence.ipynb), you will measure independence, satisfy it
-# in the worst possible way, find what it costs, and put honest error bars on it. Tasks 2.1 to 2.6
-# take about an hour, the harder task ★ half an hour, and the three on paper 40 minutes.
+# in the worst possible way, find what it costs, and put honest error bars on it. Allow about 60
+# minutes for the main tasks, 30 for the harder one marked ★, and 40 for the three problems on paper
+# at the end.
 #
 # Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
 # with your answer, and run the `check` below it. If you are stuck, run `hint("2.1")`, with the
 # task's number, in a new cell.
 #
-# Data come as NumPy arrays, which your functions must not change. Outcomes are 0 or 1. Write the
-# functions yourself, without `course_lib.fairness`.
+# Your functions get their data as NumPy arrays, and must not change them. Outcomes are 0 or 1.
+# Write the functions yourself, without `course_lib.fairness`.
 
 # %%
 import numpy as np

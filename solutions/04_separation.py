@@ -2,15 +2,15 @@
 # # Sheet 04 · Separation
 #
 # After [lecture 04](../lectures/04_separation.ipynb), you will build a rule that satisfies
-# separation, from nothing but NumPy. Tasks 4.1 to 4.6 take about an hour, the harder task ★ 40
-# minutes, and the three on paper another 40.
+# separation, from nothing but NumPy. Allow about 60 minutes for the main tasks, 40 for the harder
+# one marked ★, and 40 for the three problems on paper at the end.
 #
 # Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
 # with your answer, and run the `check` below it. If you are stuck, run `hint("4.1")`, with the
 # task's number, in a new cell.
 #
-# All inputs are NumPy arrays, which your functions must not change. Outcomes and decisions are 0 or
-# 1, and a threshold $t$ accepts when $\text{score} \ge t$.
+# Your functions get their data as NumPy arrays, and must not change them. Outcomes and decisions
+# are 0 or 1, and a threshold $t$ accepts when $\text{score} \ge t$.
 
 # %%
 from itertools import combinations
@@ -133,9 +133,9 @@ if passes("4.3", opportunity_thresholds):
 # ## Task 4.4 · A point on a chord
 #
 # Now build a band rule. You are given one group's scores and two thresholds, `strict` > `lenient`.
-# For each person the rule uses `lenient` with probability $p$, and `strict` otherwise.
+# For each person the rule uses `lenient` with probability $q$, and `strict` otherwise.
 #
-# Choose $p$ so that the rule's false positive rate is exactly `fpr`. Return each person's
+# Choose $q$ so that the rule's false positive rate is exactly `fpr`. Return each person's
 # *probability* of acceptance, as an array; do not draw random numbers. You may assume that the two
 # thresholds have different false positive rates, and that `fpr` lies between them.
 
@@ -146,8 +146,8 @@ def mix_thresholds(scores, y, strict, lenient, fpr):
     ### BEGIN SOLUTION
     passes_strict, passes_lenient = scores >= strict, scores >= lenient
     low, high = passes_strict[y == 0].mean(), passes_lenient[y == 0].mean()
-    p = (fpr - low) / (high - low)  # solves (1 - p) * low + p * high = fpr
-    return (1 - p) * passes_strict + p * passes_lenient
+    q = (fpr - low) / (high - low)  # solves (1 - q) * low + q * high = fpr
+    return (1 - q) * passes_strict + q * passes_lenient
     ### END SOLUTION
 
 
@@ -293,8 +293,8 @@ band = (0.25, 0.416, 0.732)  ### SOLUTION
 check("4.8", band)
 
 # %% [markdown] tags=["solution-only"]
-# **Solution.** Accept the high scores, reject the low ones, and give the middle the chance $p$. The
-# FPR is $(24 + 216\,p) / 600 = 0.13$, so $p = 0.25$. The TPR is then
+# **Solution.** Accept the high scores, reject the low ones, and give the middle the chance $q$. The
+# FPR is $(24 + 216\,q) / 600 = 0.13$, so $q = 0.25$. The TPR is then
 # $(160 + 200 \cdot 0.25) / 400 = 0.525$, as required: Orange's point lies on this chord. (Otherwise
 # a third threshold would be needed.)
 #

@@ -1,15 +1,17 @@
 # %% [markdown]
 # # Sheet 05 · Choosing a criterion
 #
-# You will put numbers to the COMPAS conflict, work out a lender's profits from the FICO tables, and
-# then make a recommendation. Do it after
-# [lecture 05](../lectures/05_choosing_a_criterion.ipynb). Tasks 5.1 to 5.6 take about an hour, and
-# the starred task and the three on paper another hour.
+# After [lecture 05](../lectures/05_choosing_a_criterion.ipynb), you will put numbers to the COMPAS
+# conflict, work out a lender's profits from the FICO tables, and then make a recommendation. Allow
+# about 60 minutes for the main tasks, 25 for the harder one marked ★, and 35 for the three problems
+# on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("5.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("5.1")`, with the
+# task's number, in a new cell.
 #
-# Rates are numbers from 0 to 1.
+# Your functions get their data as NumPy arrays, and must not change them. Rates are numbers from 0
+# to 1.
 
 # %%
 import numpy as np
@@ -296,9 +298,9 @@ if passes("5.7", widest_lending):
         print(f"{name:8}  get a loan {r:4.0%}  TPR {tpr:.0%}  NPV {npv:.0%}")
 
 # %% [markdown] tags=["solution-only"]
-# Multiplied out, the promise is $(1 - b)\,\mathrm{TP} - b\,\mathrm{FP} \ge 0$ with $b$ = `ppv`.
-# That is task 5.3's profit. Counts move along a straight line during a lottery, so we take the
-# curve's last point that is not below 0, and follow the line from there to 0.
+# **Solution.** Multiplied out, the promise is $(1 - b)\,\mathrm{TP} - b\,\mathrm{FP} \ge 0$ with
+# $b$ = `ppv`. That is task 5.3's profit. Counts move along a straight line during a lottery, so we
+# take the curve's last point that is not below 0, and follow the line from there to 0.
 #
 # Equal PPV brings no equal opportunity: of those who would repay, 85% get a loan in the White group
 # and 21% in the Black group. Nor is it sufficiency, since the NPVs run from 55% to 71%.
@@ -317,8 +319,8 @@ sufficient_fprs = (0.182, 0.053)  ### SOLUTION
 check("5.8", sufficient_fprs)
 
 # %% [markdown] tags=["solution-only"]
-# The identity needs the TPR, which we are not given. So first find the acceptance rate $r$. The
-# people with $Y = 1$ are 80% of the accepted and 10% of the rejected:
+# **Solution.** The identity needs the TPR, which we are not given. So first find the acceptance
+# rate $r$. The people with $Y = 1$ are 80% of the accepted and 10% of the rejected:
 #
 # $$p = 0.8\,r + 0.1\,(1 - r), \qquad r = \frac{p - 0.1}{0.7}.$$
 #
@@ -388,9 +390,9 @@ head_counts = ((10, 25, 5), (20, 0, 10))  ### SOLUTION
 check("5.10", head_counts)
 
 # %% [markdown] tags=["solution-only"]
-# By task 5.9, a group's base rate is its mean score. Two people at 0.2 and one at 0.8 average 0.4,
-# so we can trade any three people at 0.4 for such a trio and keep the base rate. Let Blue have few
-# such trios, and Orange nothing else.
+# **Solution.** By task 5.9, a group's base rate is its mean score. Two people at 0.2 and one at 0.8
+# average 0.4, so we can trade any three people at 0.4 for such a trio and keep the base rate. Let
+# Blue have few such trios, and Orange nothing else.
 #
 # | | At 0.2 | At 0.4 | At 0.8 | Base rate | With $Y = 0$ | False positives | FPR |
 # |:--|--:|--:|--:|--:|--:|--:|--:|

@@ -1,14 +1,16 @@
 # %% [markdown]
 # # Sheet 06 · Prior shift
 #
-# You will move a classifier to a new population, first with some of its labels and then with none.
-# Do it after [lecture 06](../lectures/06_prior_shift.ipynb). Tasks 6.1 to 6.5 take about an hour,
-# and the starred task and the three after it another hour.
+# After [lecture 06](../lectures/06_prior_shift.ipynb), you will move a classifier to a new
+# population, first with some of its labels and then with none. Allow about 60 minutes for the main
+# tasks, 25 for the harder one marked ★, and 35 for the three problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("6.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("6.1")`, with the
+# task's number, in a new cell.
 #
-# All inputs are NumPy arrays, and the $K$ classes are numbered $0, \dots, K - 1$.
+# Your functions get their data as NumPy arrays, and must not change them. The $K$ classes are
+# numbered $0, \dots, K - 1$.
 #
 # Our patients have a cold (0), influenza (1) or pneumonia (2). The model was trained in a family
 # practice, and is to be used in an emergency department.
@@ -248,10 +250,10 @@ if passes("6.6", safest_error):
         )
 
 # %% [markdown] tags=["solution-only"]
-# A rule's error, $(1 - p)\,\mathrm{FPR} + p\,(1 - \mathrm{TPR})$, is a straight line in the prior
-# $p$, so its worst case is at `low` or at `high`. A lottery mixes two such lines. The larger of its
-# two end values is smallest with no lottery at all, or where the ends are equal. So we try every
-# threshold, and for each pair of opposite slopes the one mixture that is flat.
+# **Solution.** A rule's error, $(1 - p)\,\mathrm{FPR} + p\,(1 - \mathrm{TPR})$, is a straight line
+# in the prior $p$, so its worst case is at `low` or at `high`. A lottery mixes two such lines. The
+# larger of its two end values is smallest with no lottery at all, or where the ends are equal. So
+# we try every threshold, and for each pair of opposite slopes the one mixture that is flat.
 #
 # Not knowing the prior raises the worst error from 10.8% to 16.2%. There the price stops: a flat
 # rule has equal error rates in both classes, so no prior can hurt it. Once the range holds the
@@ -278,7 +280,7 @@ clinic = (0.4, 0.14, 0.842)  ### SOLUTION
 check("6.7", clinic)
 
 # %% [markdown] tags=["solution-only"]
-# Only the rates that condition on $y$ carry over: $\mathrm{TPR} = 160/200 = 0.8$ and
+# **Solution.** Only the rates that condition on $y$ carry over: $\mathrm{TPR} = 160/200 = 0.8$ and
 # $\mathrm{FPR} = 80/800 = 0.1$. If a share $p$ is ill, the test flags $0.8\,p + 0.1\,(1 - p)$. That
 # is 0.38 for $p = 0.4$.
 #
@@ -356,8 +358,8 @@ fooling_target = (0, 0.85, 0.15)  ### SOLUTION
 check("6.9", fooling_target)
 
 # %% [markdown] tags=["solution-only"]
-# In the source, $0.04 + 0.16 + 0.14 = 0.34$ are ill. The test has $\mathrm{TPR} = 0.14/0.34 =
-# 0.412$ and $\mathrm{FPR} = 0.06/0.66 = 0.091$. So the estimate is
+# **Solution.** In the source, $0.04 + 0.16 + 0.14 = 0.34$ are ill. The test has
+# $\mathrm{TPR} = 0.14/0.34 = 0.412$ and $\mathrm{FPR} = 0.06/0.66 = 0.091$. So the estimate is
 #
 # $$\frac{p_T(\text{high}) - 0.091}{0.412 - 0.091}.$$
 #

@@ -1,14 +1,15 @@
 # %% [markdown]
 # # Sheet 07 · Covariate shift
 #
-# You will estimate importance weights in two ways, and judge whether to trust them. Do it after
-# [lecture 07](../lectures/07_covariate_shift.ipynb). Tasks 7.1 to 7.6 take about an hour, and the
-# starred task and the three on paper another hour.
+# After [lecture 07](../lectures/07_covariate_shift.ipynb), you will estimate importance weights in
+# two ways, and judge whether to trust them. Allow about 60 minutes for the main tasks, 25 for the
+# harder one marked ★, and 35 for the three problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("7.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("7.1")`, with the
+# task's number, in a new cell.
 #
-# All inputs are NumPy arrays.
+# Your functions get their data as NumPy arrays, and must not change them.
 #
 # We use the lecture's crop, with 1,000 labelled source fields and 400 unlabelled target fields.
 
@@ -265,10 +266,11 @@ if passes("7.1", effective_size) and passes("7.7", evenest_weights):
         print(f"{name:15}  effective size {effective_size(w):3.0f}  error {target_error(w):.2f}")
 
 # %% [markdown] tags=["solution-only"]
-# The weights sum to $n$, so the largest effective size is the smallest $\sum_i w_i^2$. With a
-# Lagrange multiplier for each of the two constraints, $w_i = \alpha + \beta x_i$. The constraints
-# then give $w_i = 1 + (\text{goal} - \bar x)(x_i - \bar x) / \operatorname{Var} x$. Rows whose
-# weight would be negative get 0, and we solve again on the rest.
+# **Solution.** The weights sum to $n$, so the largest effective size is the smallest
+# $\sum_i w_i^2$. With a Lagrange multiplier for each of the two constraints,
+# $w_i = \alpha + \beta x_i$. The constraints then give $w_i = 1 + (\text{goal} - \bar x)(x_i - \bar
+# x) / \operatorname{Var} x$. Rows whose weight would be negative get 0, and we solve again on the
+# rest.
 #
 # Here the evenest weights beat linear KLIEP, whose exponential favours the very warmest fields. But
 # the true weights have a smaller effective size and a slightly lower error. The effective size
@@ -294,8 +296,9 @@ error_and_size = (23.5, 86.5)  ### SOLUTION
 check("7.8", error_and_size)
 
 # %% [markdown] tags=["solution-only"]
-# The source's shares are 0.6, 0.3 and 0.1, so the weights are $0.15/0.6 = 0.25$, $0.45/0.3 = 1.5$
-# and $0.4/0.1 = 4$. Over the 200 fields they add up to $30 + 90 + 80 = 200$, as they should.
+# **Solution.** The source's shares are 0.6, 0.3 and 0.1, so the weights are $0.15/0.6 = 0.25$,
+# $0.45/0.3 = 1.5$ and $0.4/0.1 = 4$. Over the 200 fields they add up to $30 + 90 + 80 = 200$, as
+# they should.
 #
 # $$
 # \hat{\mathcal{R}}_w = \frac{6 \cdot 0.25 + 9 \cdot 1.5 + 8 \cdot 4}{200} = 23.5\%, \qquad
@@ -307,13 +310,14 @@ check("7.8", error_and_size)
 # %% [markdown]
 # ## Task 7.9 · How fast the rows run out (on paper)
 #
-# The source is $N(0, 1)$, and we use the true weights.
+# The source is $\mathcal N(0, 1)$, and we use the true weights.
 #
 # 1. Show that $n_\text{eff} / n$ tends to $1 / \mathbb{E}_S \, w^2$ as $n$ grows.
-# 2. For the target $N(\mu, 1)$, find $w(x)$, and show that $\mathbb{E}_S \, w^2 = e^{\mu^2}$. By
-#    this limit, how many source rows give $n_\text{eff} = 100$ at $\mu = 1$, and at $\mu = 3$?
-# 3. For the target $N(0, \sigma^2)$, find every $\sigma$ for which $\mathbb{E}_S \, w^2$ is
-#    infinite. What does that say about the demo's preset *Wider*, where $\sigma = 2$?
+# 2. For the target $\mathcal N(\mu, 1)$, find $w(x)$, and show that
+#    $\mathbb{E}_S \, w^2 = e^{\mu^2}$. By this limit, how many source rows give
+#    $n_\text{eff} = 100$ at $\mu = 1$, and at $\mu = 3$?
+# 3. For the target $\mathcal N(0, \sigma^2)$, find every $\sigma$ for which $\mathbb{E}_S \, w^2$
+#    is infinite. What does that say about the demo's preset *Wider*, where $\sigma = 2$?
 
 # %% [markdown] tags=["written", "task-7.9"]
 # **1.** Divide top and bottom by $n^2$. By the law of large numbers, and since
@@ -360,9 +364,9 @@ hidden_target = (1, 0, 2, 0, 1)  ### SOLUTION
 check("7.10", hidden_target)
 
 # %% [markdown] tags=["solution-only"]
-# $J$ is concave, so $\theta = 0$ is its maximum exactly when the gradient vanishes there. All
-# weights are then 1, so the target needs the source's mean features: a mean of 0, and a mean square
-# of $(4 + 1 + 0 + 1 + 4)/5 = 2$.
+# **Solution.** $J$ is concave, so $\theta = 0$ is its maximum exactly when the gradient vanishes
+# there. All weights are then 1, so the target needs the source's mean features: a mean of 0, and a
+# mean square of $(4 + 1 + 0 + 1 + 4)/5 = 2$.
 #
 # A symmetric target has the mean 0. Give it the shares $(a, b, c, b, a)$. Then $8a + 2b = 2$ and
 # $2a + 2b + c = 1$, so $b = 1 - 4a$ and $c = 6a - 1$. The largest $c$ comes with $b = 0$: the

@@ -1,14 +1,16 @@
 # %% [markdown]
 # # Sheet 08 · Supervised adaptation
 #
-# You will build three ways of spending a few target labels, and hold each against its baselines.
-# It follows [lecture 08](../lectures/08_supervised_adaptation.ipynb). Tasks 8.1 to 8.6 take about
-# an hour, the starred task 20 minutes, and the three problems on paper 40.
+# After [lecture 08](../lectures/08_supervised_adaptation.ipynb), you will build three ways of
+# spending a few target labels, and hold each against its baselines. Allow about 60 minutes for the
+# main tasks, 20 for the harder one marked ★, and 40 for the three problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("8.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("8.1")`, with the
+# task's number, in a new cell.
 #
-# All inputs are NumPy arrays, with a row for each example.
+# Your functions get their data as NumPy arrays, and must not change them. A matrix has a row for
+# each example.
 
 # %%
 import numpy as np
@@ -118,7 +120,8 @@ if passes("8.1", augment) and passes("8.2", target_weights):
 # %% [markdown]
 # Half of the digits are odd, so the majority class gets 50%. Augmentation is well ahead of pooling,
 # where 5,000 source rows outvote 30. But look at how little it adds to target only.
-#
+
+# %% [markdown]
 # ## Task 8.3 · A new head on frozen features
 #
 # `phi` is a function: `phi(X)` returns the features of the rows of `X`. Leave it as it is, and
@@ -166,7 +169,8 @@ if passes("8.3", head_scores):
 # %% [markdown]
 # It does not: the two heads do about equally well. With one label a class, both trail the source.
 # Unlike the lecture's sentence network, this $\varphi$ has seen only one narrow domain.
-#
+
+# %% [markdown]
 # ## Task 8.4 · The stay-close penalty
 #
 # We fine-tune a logistic regression, so that you can write its gradient by hand. For $m$ target
@@ -234,7 +238,8 @@ if passes("8.5", fine_tune):
 # %% [markdown]
 # A strong penalty gives back the source model. Here the best penalty is none: starting at
 # $\theta_S$ and stopping after 300 steps is brake enough.
-#
+
+# %% [markdown]
 # ## Task 8.6 · Review a claim (written)
 #
 # A manuscript says: "With only 20 labels from the new hospital, our method raises the accuracy
@@ -291,8 +296,8 @@ def left_out_scores(theta_source, X, y, penalty):
 check("8.7", left_out_scores)
 
 # %% [markdown] tags=["solution-only"]
-# A zero gradient gives $(X^\top X + \lambda I) \, \theta = X^\top y + \lambda \theta_S$. Solving
-# that once for each left-out row is a full answer.
+# **Solution.** A zero gradient gives $(X^\top X + \lambda I) \, \theta = X^\top y + \lambda
+# \theta_S$. Solving that once for each left-out row is a full answer.
 #
 # To do without the loop, write the same condition as $\theta - \theta_S = X^\top c$, where
 # $\lambda c = y - X\theta$ holds the errors. Put the first into the second: $c = Gr$, with
@@ -329,7 +334,8 @@ if passes("8.7", left_out_scores):
 
 # %% [markdown]
 # The choice comes close to the best λ, and it never saw a test label. The majority class gets 69%.
-#
+
+# %% [markdown]
 # ## Task 8.8 · Augmentation by hand (on paper)
 #
 # There is one feature, and it is $x = 1$ in every row. The source has three rows, each with
@@ -346,8 +352,8 @@ three_weights = (1.0, 1.5, -0.5)  ### SOLUTION
 check("8.8", three_weights)
 
 # %% [markdown] tags=["solution-only"]
-# Write $a = \theta_0 + \delta_S$ and $b = \theta_0 + \delta_T$ for the two scores. At its best the
-# penalty is $3 \cdot (a^2 + b^2 + (a - b)^2) / 3$, so we minimise
+# **Solution.** Write $a = \theta_0 + \delta_S$ and $b = \theta_0 + \delta_T$ for the two scores. At
+# its best the penalty is $3 \cdot (a^2 + b^2 + (a - b)^2) / 3$, so we minimise
 #
 # $$3 (a - 4)^2 + (b + 1)^2 + a^2 + b^2 + (a - b)^2 .$$
 #
@@ -414,8 +420,8 @@ counts = {"source": (0, 3, 0, 1), "target": (1, 0, 2, 0)}  ### SOLUTION
 check("8.10", counts)
 
 # %% [markdown] tags=["solution-only"]
-# The pool takes each value of $x$ separately, and follows whichever sample has the larger margin
-# there. So let each sample be wrong at one value, and loudest where it is wrong.
+# **Solution.** The pool takes each value of $x$ separately, and follows whichever sample has the
+# larger margin there. So let each sample be wrong at one value, and loudest where it is wrong.
 #
 # | | votes at $x = 0$ | votes at $x = 1$ | target accuracy |
 # |---|---|---|---|

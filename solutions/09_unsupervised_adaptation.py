@@ -1,15 +1,17 @@
 # %% [markdown]
 # # Sheet 09 · Unsupervised adaptation
 #
-# You will build the eye experiment from the raw windows, and then find the right transformation
-# without one target label. It follows [lecture 09](../lectures/09_unsupervised_adaptation.ipynb).
-# Tasks 9.1 to 9.6 take about an hour, the starred task 20 minutes, and the three problems on paper
-# 40.
+# After [lecture 09](../lectures/09_unsupervised_adaptation.ipynb), you will build the eye
+# experiment from the raw windows, and then find the right transformation without one target label.
+# Allow about 60 minutes for the main tasks, 20 for the harder one marked ★, and 40 for the three
+# problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("9.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("9.1")`, with the
+# task's number, in a new cell.
 #
-# A stack of images is a NumPy array of the shape (images, rows, columns).
+# Your functions get their data as NumPy arrays, and must not change them. A stack of images has the
+# shape (images, rows, columns).
 
 # %%
 import numpy as np
@@ -258,9 +260,9 @@ def interval_discrepancy(S, T):
 check("9.7", interval_discrepancy)
 
 # %% [markdown] tags=["solution-only"]
-# Let $D(t) = S(x \le t) - T(x \le t)$. For $s < t$, the interval $(s, t]$ has the difference
-# $D(t) - D(s)$, and its complement $D(s) - D(t)$. So the two points may come in either order, and
-# the supremum is $\max D - \min D$.
+# **Solution.** Let $D(t) = S(x \le t) - T(x \le t)$. For $s < t$, the interval $(s, t]$ has the
+# difference $D(t) - D(s)$, and its complement $D(s) - D(t)$. So the two points may come in either
+# order, and the supremum is $\max D - \min D$.
 #
 # $D$ changes only at the samples' values, so we need it only there. It is 0 to the left of them
 # all. It is 0 at the largest value too, so the unbounded intervals are already counted.
@@ -283,7 +285,8 @@ if passes("9.7", interval_discrepancy):
 # %% [markdown]
 # A change of spread is plain to intervals, less plain to thresholds, and nearly lost on the
 # linear classifier. The price of the richer class is in the first row: more luck.
-#
+
+# %% [markdown]
 # ## Task 9.8 · A bound in numbers (on paper)
 #
 # The predictors are thresholds on a line, so $H$ holds the intervals and their complements. You
@@ -303,8 +306,8 @@ risk_bound = 0.308  ### SOLUTION
 check("9.8", risk_bound)
 
 # %% [markdown] tags=["solution-only"]
-# The in-sample supremum is $\mathrm{disc}(S, T) = 2 \, (1900 - 1500) / 5000 = 0.16$. The held-out
-# 0.04 estimates a lower bound, and is of no use here. $H$ has the VC dimension 3, so
+# **Solution.** The in-sample supremum is $\mathrm{disc}(S, T) = 2 \, (1900 - 1500) / 5000 = 0.16$.
+# The held-out 0.04 estimates a lower bound, and is of no use here. $H$ has the VC dimension 3, so
 #
 # $$\varepsilon = 4 \sqrt{\frac{3 \log 10000 + \log 40}{5000}}
 #   = 4 \sqrt{\frac{27.63 + 3.69}{5000}} = 0.3166 .$$
@@ -363,9 +366,10 @@ samples = {"source": [-4, -3, -2, -1, 1], "target": [-1, 0, 1, 2, 4]}  ### SOLUT
 check("9.10", samples)
 
 # %% [markdown] tags=["solution-only"]
-# The target has to be the source moved by a constant. Choose the constant so that most points cross
-# 0, while one stays on each side. With the source $(-4, -3, -2, -1, 1)$ and a move of 3, the target
-# $(-1, 0, 1, 2, 4)$ has the labels $(0, 1, 1, 1, 1)$, and $f$ gets them all right.
+# **Solution.** The target has to be the source moved by a constant. Choose the constant so that
+# most points cross 0, while one stays on each side. With the source $(-4, -3, -2, -1, 1)$ and a
+# move of 3, the target $(-1, 0, 1, 2, 4)$ has the labels $(0, 1, 1, 1, 1)$, and $f$ gets them all
+# right.
 #
 # After alignment the samples are equal, so the discrepancy is 0 for every $H$. But now $f$ says
 # $(0, 0, 0, 0, 1)$, and is wrong on three of the five. That is exactly the difference of the

@@ -1,17 +1,19 @@
 # %% [markdown]
 # # Sheet 10 · Target robust discriminant analysis
 #
-# You will build TR-LDA and TR-QDA for any number of classes, and certify a transfer between two
-# hospitals with your own code. After [lecture 10](../lectures/10_target_robust_da.ipynb), tasks
-# 10.1 to 10.6 take about 75 minutes, the starred task 20, and the three on paper 35.
+# After [lecture 10](../lectures/10_target_robust_da.ipynb), you will build TR-LDA and TR-QDA for
+# any number of classes, and certify a transfer between two hospitals with your own code. Allow
+# about 75 minutes for the main tasks, 20 for the harder one marked ★, and 35 for the three problems
+# on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("10.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("10.1")`, with the
+# task's number, in a new cell.
 #
-# All inputs are NumPy arrays. Points are the rows of a matrix with $d$ columns. Soft labels `q`
-# have a row for each point and a column for each of $K$ classes, and every row sums to 1. The
-# parameters are `priors` of shape `(K,)`, `means` of shape `(K, d)` and `covariances` of shape
-# `(K, d, d)`.
+# Your functions get their data as NumPy arrays, and must not change them. Points are the rows of a
+# matrix with $d$ columns. Soft labels `q` have a row for each point and a column for each of $K$
+# classes, and every row sums to 1. The parameters are `priors` of shape `(K,)`, `means` of shape
+# `(K, d)` and `covariances` of shape `(K, d, d)`.
 
 # %%
 import numpy as np
@@ -284,8 +286,8 @@ best_slide = (-6, -18)  ### SOLUTION
 check("10.8", best_slide)
 
 # %% [markdown] tags=["solution-only"]
-# Sliding changes the loss of $z$ with the label $k$ by $D = t^2/2 - t\,(z - \mu_k)$. The target's
-# mean is $-5$, so the certificate is
+# **Solution.** Sliding changes the loss of $z$ with the label $k$ by $D = t^2/2 - t\,(z - \mu_k)$.
+# The target's mean is $-5$, so the certificate is
 #
 # $$\frac{t^2}{2} + 5t + \max(t,\; 5t).$$
 #
@@ -338,8 +340,9 @@ certified_but_wrong = (4, 5, 6)  ### SOLUTION
 check("10.10", certified_but_wrong)
 
 # %% [markdown] tags=["solution-only"]
-# The source's boundary is at 0, and the slid model's at $t$. So the two disagree exactly on the
-# points between 0 and $t$. Take $0 < z_1, z_2 < t$: both are labelled 1, and both are now called 0.
+# **Solution.** The source's boundary is at 0, and the slid model's at $t$. So the two disagree
+# exactly on the points between 0 and $t$. Take $0 < z_1, z_2 < t$: both are labelled 1, and both
+# are now called 0.
 #
 # For $t > 0$ the certificate is $t^2/2 - \bar z\, t + t$, which is negative if
 # $t < 2\,(\bar z - 1)$. With the points 4 and 5, any $t$ between 5 and 7 meets both conditions. At

@@ -1,15 +1,17 @@
 # %% [markdown]
 # # Sheet 12 · Detecting shift
 #
-# You will build a small monitor: a test, a rule for when to raise the alarm, and two ways to say
-# how good the model still is. It takes about two hours, after
-# [lecture 12](../lectures/12_detecting_shift.ipynb). The starred task is harder, and the last three
-# are on paper.
+# After [lecture 12](../lectures/12_detecting_shift.ipynb), you will build a small monitor: a test,
+# a rule for when to raise the alarm, and two ways to say how good the model still is. Allow about
+# 60 minutes for the main tasks, 25 for the harder one marked ★, and 35 for the three problems on
+# paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("12.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("12.1")`, with the
+# task's number, in a new cell.
 #
-# All samples are NumPy arrays, and outcomes and decisions are 0 or 1. Do not round your results.
+# Your functions get their data as NumPy arrays, and must not change them. Outcomes and decisions
+# are 0 or 1. Do not round your results.
 
 # %%
 from itertools import combinations
@@ -233,7 +235,7 @@ prior_and_high_share = (0.4, 0.34)  ### SOLUTION
 check("12.6", prior_and_high_share)
 
 # %% [markdown] tags=["solution-only"]
-# The low share is $0.1 \pi + 0.5 (1 - \pi) = 0.5 - 0.4 \pi$, and the high share is
+# **Solution.** The low share is $0.1 \pi + 0.5 (1 - \pi) = 0.5 - 0.4 \pi$, and the high share is
 # $0.7 \pi + 0.1 (1 - \pi) = 0.1 + 0.6 \pi$. They are equal at $\pi = 0.4$, where both are 0.34. If
 # the two are equal at any other share, that refutes the prior shift.
 
@@ -293,10 +295,11 @@ fooled = {"accuracy": (0.45, 0.55, 1.0), "target": (0.05, 0.9, 0.05)}  ### SOLUT
 check("12.8", fooled)
 
 # %% [markdown] tags=["solution-only"]
-# Two thirds of the source must reach the threshold, so it is 0.7, and the estimate is $q_2 + q_3$.
-# The method thus counts the middle kind as always right. Make that kind poor (the rules keep it
-# above 0.5), and let the target consist mostly of it. The accuracies must sum to 2: take 0.45, 0.55
-# and 1. With the shares 0.05, 0.9 and 0.05, the estimate is 0.95 and the truth is 0.5675.
+# **Solution.** Two thirds of the source must reach the threshold, so it is 0.7, and the estimate is
+# $q_2 + q_3$. The method thus counts the middle kind as always right. Make that kind poor (the
+# rules keep it above 0.5), and let the target consist mostly of it. The accuracies must sum to 2:
+# take 0.45, 0.55 and 1. With the shares 0.05, 0.9 and 0.05, the estimate is 0.95 and the truth is
+# 0.5675.
 #
 # On the source, the right decisions below the threshold made up for the wrong ones above it. The
 # shift has thinned out the first and multiplied the second.

@@ -1,14 +1,16 @@
 # %% [markdown]
 # # Sheet 13 · Shortcuts and worst groups
 #
-# You will expose a shortcut, improve on the lecture's group DRO, and test an audit of small cells.
-# After [lecture 13](../lectures/13_shortcuts_and_worst_groups.ipynb), tasks 13.1 to 13.4 take about
-# 60 minutes, the starred task 20, and the three on paper 35.
+# After [lecture 13](../lectures/13_shortcuts_and_worst_groups.ipynb), you will expose a shortcut,
+# improve on the lecture's group DRO, and test an audit of small cells. Allow about 60 minutes for
+# the main tasks, 20 for the harder one marked ★, and 35 for the three problems on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("13.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("13.1")`, with the
+# task's number, in a new cell.
 #
-# Your functions receive NumPy arrays. They should not change them, and should not round.
+# Your functions get their data as NumPy arrays, and must not change them. Do not round your
+# results.
 
 # %%
 import numpy as np
@@ -235,9 +237,9 @@ fussy_game = (2, 4, 0.33)  ### SOLUTION
 check("13.6", fussy_game)
 
 # %% [markdown] tags=["solution-only"]
-# Between 0 and 3 the first risk rises and the second falls, so the larger of them is smallest where
-# they cross: $\theta = 2\,(3 - \theta)$, that is $\theta = 2$, with both risks 4. Outside that
-# interval, moving towards it lowers both.
+# **Solution.** Between 0 and 3 the first risk rises and the second falls, so the larger of them is
+# smallest where they cross: $\theta = 2\,(3 - \theta)$, that is $\theta = 2$, with both risks 4.
+# Outside that interval, moving towards it lowers both.
 #
 # The best reply to $q$ makes the mixture's slope zero: $(1 - q)\, 2\theta + q \cdot 8\,(\theta - 3)
 # = 0$. At $\theta = 2$ this reads $4\,(1 - q) = 8q$, so $q = 1/3$. The lower bound there is 4 too,
@@ -261,14 +263,14 @@ check("13.6", fussy_game)
 # Group $g$ adds $n_g w = n / G$ to the sum of the weights, so that sum is $n$. It adds
 # $n_g w^2 = n^2 / (G^2 n_g)$ to the sum of their squares. Therefore
 #
-# $$n_{\text{eff}} = \frac{n^2}{\sum_g n^2 / (G^2 n_g)} = \frac{G^2}{\sum_g 1 / n_g}.$$
+# $$n_\text{eff} = \frac{n^2}{\sum_g n^2 / (G^2 n_g)} = \frac{G^2}{\sum_g 1 / n_g}.$$
 #
 # Let $m$ be the smallest size, so that subsampling keeps $G m$ rows. No term of the sum exceeds
 # $1/m$, one equals it, and the others are positive. So $1/m < \sum_g 1/n_g \le G/m$, and
 #
-# $$G m \le n_{\text{eff}} < G^2 m.$$
+# $$G m \le n_\text{eff} < G^2 m.$$
 #
-# For the lecture, $n_{\text{eff}} = 16 / (2/475 + 2/25) = 190$, against 100 rows. Reweighting keeps
+# For the lecture, $n_\text{eff} = 16 / (2/475 + 2/25) = 190$, against 100 rows. Reweighting keeps
 # all 1,000 rows, but they are worth only 190. The rare groups limit both methods, and subsampling
 # gives up about half of the evidence, not nine tenths.
 
@@ -295,9 +297,9 @@ gerrymander = (90, 110, 60, 240)  ### SOLUTION
 check("13.8", gerrymander)
 
 # %% [markdown] tags=["solution-only"]
-# Start from a rule that accepts half of every cell: 50, 150, 100 and 200. Now accept $d$ more Blue
-# women and Orange men, and $d$ fewer in the other two cells. Every row and every column keeps its
-# total, so all four of their rates stay at 50%.
+# **Solution.** Start from a rule that accepts half of every cell: 50, 150, 100 and 200. Now accept
+# $d$ more Blue women and Orange men, and $d$ fewer in the other two cells. Every row and every
+# column keeps its total, so all four of their rates stay at 50%.
 #
 # With $d = 40$ the numbers are 90, 110, 60 and 240, and the cells' rates are 90%, 37%, 30% and 60%.
 # The gap is 60 points. The same $d$ moves a small cell furthest, so the smallest intersection is

@@ -1,15 +1,17 @@
 # %% [markdown]
 # # Sheet 14 · Calibration and coverage
 #
-# You will measure calibration, and then build prediction sets that survive a prior shift, which the
-# lecture left open. It takes about two hours, after
-# [lecture 14](../lectures/14_calibration_and_coverage.ipynb). The starred task is harder, and the
-# last three are on paper.
+# After [lecture 14](../lectures/14_calibration_and_coverage.ipynb), you will measure calibration,
+# and then build prediction sets that survive a prior shift, which the lecture left open. Allow
+# about 60 minutes for the main tasks, 25 for the harder one marked ★, and 35 for the three problems
+# on paper at the end.
 #
-# Run the cells in order. Replace each `raise NotImplementedError` with your code, and run the
-# `check` below it. If you are stuck, run `hint("14.1")`, with the task's number, in a new cell.
+# Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
+# with your answer, and run the `check` below it. If you are stuck, run `hint("14.1")`, with the
+# task's number, in a new cell.
 #
-# All samples are NumPy arrays. Write the thresholds yourself, and do not round your results.
+# Your functions get their data as NumPy arrays, and must not change them. Write the thresholds
+# yourself, and do not round your results.
 
 # %%
 import numpy as np
@@ -215,8 +217,8 @@ rank_coverage_rows = (23, 0.92, 33)  ### SOLUTION
 check("14.6", rank_coverage_rows)
 
 # %% [markdown] tags=["solution-only"]
-# $k = \lceil 0.9 \cdot 25 \rceil = \lceil 22.5 \rceil = 23$. The new score has each of 25 ranks
-# with the same chance, so the coverage is $23 / 25 = 0.92$.
+# **Solution.** $k = \lceil 0.9 \cdot 25 \rceil = \lceil 22.5 \rceil = 23$. The new score has each
+# of 25 ranks with the same chance, so the coverage is $23 / 25 = 0.92$.
 #
 # The threshold is finite if $k \le n$, that is, if $0.97 \, (n + 1) \le n$. That gives
 # $n \ge 0.97 / 0.03 = 32.3$, so 33 rows.
@@ -279,10 +281,10 @@ positives = (9, 15, 9, 27)  ### SOLUTION
 check("14.8", positives)
 
 # %% [markdown] tags=["solution-only"]
-# Start from 60% of each cell: 6, 18, 12 and 24. Add $d$ to the first cell. To keep the totals of
-# the north and of the young, take $d$ from the second and from the third. To keep those of the
-# south and of the old, add $d$ to the fourth. With $d = 3$ we get 9, 15, 9 and 27, and 90% of the
-# young in the north have $Y = 1$.
+# **Solution.** Start from 60% of each cell: 6, 18, 12 and 24. Add $d$ to the first cell. To keep
+# the totals of the north and of the young, take $d$ from the second and from the third. To keep
+# those of the south and of the old, add $d$ to the fourth. With $d = 3$ we get 9, 15, 9 and 27, and
+# 90% of the young in the north have $Y = 1$.
 #
 # The four totals fix only three of the four counts. As with the gaps of lesson 13, a check of each
 # attribute alone says little about their intersections.

@@ -2,15 +2,16 @@
 # # Sheet 15 · Causes, individuals and law
 #
 # After [lecture 15](../lectures/15_causes_individuals_and_law.ipynb), you will compute
-# counterfactuals, find out how little the data says about them, and put a metric to work. Tasks
-# 15.1 to 15.4 take about 70 minutes, the harder task ★ half an hour, and the three on paper 40
-# minutes.
+# counterfactuals, find out how little the data say about them, and put a metric to work. Allow
+# about 70 minutes for the main tasks, 30 for the harder one marked ★, and 40 for the three problems
+# on paper at the end.
 #
 # Run the cells in order. Replace each `raise NotImplementedError` with your code and each `...`
 # with your answer, and run the `check` below it. If you are stuck, run `hint("15.1")`, with the
 # task's number, in a new cell.
 #
-# All arrays are NumPy arrays, which your functions must not change. They may hold integers.
+# Your functions get their data as NumPy arrays, and must not change them. An array may hold
+# integers.
 
 # %%
 from itertools import permutations
