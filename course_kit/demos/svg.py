@@ -30,9 +30,13 @@ def svg_of(artists: Iterable[Artist], width: float, height: float) -> bytes:
 
 
 class _Renderer(RendererSVG):
-    """Draws all of a line's markers as one element, where matplotlib makes one for each."""
+    """Writes less than matplotlib: one element for a line's markers, one channel for grey."""
 
     _shapes = 0
+
+    def draw_image(self, gc: Any, x: Any, y: Any, im: Any, transform: Any = None) -> None:
+        is_grey = (im[..., 1:3] == im[..., :1]).all() and (im[..., 3] == 255).all()
+        super().draw_image(gc, x, y, im[..., 0] if is_grey else im, transform)
 
     def draw_markers(
         self, gc: Any, shape: Any, scale: Any, path: Any, transform: Any, face: Any = None

@@ -1,10 +1,15 @@
 """The SVG of what moves. tests/browser/test_overlay.py compares its pixels with matplotlib's."""
 
+import base64
+import io
 import re
 
 import ipywidgets as widgets
 import numpy as np
+import pytest
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from PIL import Image
 
 from course_kit.demos.first_slider import FirstSliderDemo
 from course_kit.demos.svg import svg_of
@@ -40,3 +45,17 @@ def test_in_a_page_two_copies_of_a_demo_share_no_id_and_bring_no_style_sheet():
 
 def test_photographs_are_sent_as_an_image_so_that_they_do_not_blink():
     assert isinstance(TransformationDemo().overlay, widgets.Image)
+
+
+@pytest.mark.parametrize(
+    ("corner", "mode"),
+    [((9, 9, 9, 255), "L"), ((9, 9, 10, 255), "RGBA"), ((9, 9, 9, 128), "RGBA")],
+)
+def test_only_an_opaque_grey_photograph_shrinks_to_one_channel(corner, mode):
+    pixels = np.full((2, 3, 4), 255, dtype=np.uint8)
+    pixels[0, 0] = corner
+    photograph = Figure().subplots().imshow(pixels, interpolation="none")
+    encoded = re.search(rb'base64,(.*?)"', svg_of([photograph], 640, 480), re.DOTALL)[1]
+    sent = Image.open(io.BytesIO(base64.b64decode(encoded)))
+    assert sent.mode == mode
+    assert np.array_equal(sent.convert("RGBA"), pixels)
