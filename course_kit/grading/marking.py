@@ -54,8 +54,8 @@ def mark_all(
             for sheet in sheets
         }
         futures = [future for versions in running.values() for future in versions]
-        bar = tqdm(as_completed(futures), total=len(futures), unit="notebook", leave=False)
-        for future in bar:
+        finished, total = as_completed(futures), len(futures)
+        for future in tqdm(finished, total=total, unit="notebook", leave=False, disable=None):
             future.result()
     finally:
         cancelled.set()

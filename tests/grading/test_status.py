@@ -28,7 +28,9 @@ def test_status_lists_the_tasks_of_the_workspace_it_is_run_in(inbox, capsys, mon
     save(inbox / "exercises" / name, with_roc("def roc_points(s, y): pass"))
     monkeypatch.chdir(inbox / "exercises")
     assert main(["status"]) == 0
-    shown = re.sub(r"\s+", " ", capsys.readouterr().out)
+    printed = capsys.readouterr()
+    assert not printed.err  # The progress bar is for a terminal only.
+    shown = re.sub(r"\s+", " ", printed.out)
     assert "0.1 correct" in shown
     assert f"{ALL_BUT_ONE} of {ALL} pass, in exercises/{name}" in shown
     assert re.search(r"4\.2 not yet .* Is a `return` missing\?.* 4\.3 correct", shown)
