@@ -55,6 +55,7 @@ def test_each_known_mistake_fails_and_is_named(task):
 
 
 @every(Task)
+@pytest.mark.slow
 def test_a_result_of_any_kind_gets_a_verdict(task, monkeypatch):
     monkeypatch.setattr(relations, "SECONDS", 0)
     for nonsense in NONSENSE:

@@ -11,6 +11,8 @@ from course_kit.cli import main
 from course_kit.notebooks import formats, layout
 from tests.tiny_course import LECTURE, replace, write_built
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 PY, IPYNB = Path("lectures/01_tiny.py"), Path("lectures/01_tiny.ipynb")
 

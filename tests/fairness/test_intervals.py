@@ -16,6 +16,7 @@ def test_a_tpr_gets_jeffreys_interval():
 @pytest.mark.parametrize(
     ("rate", "first", "second"), [("acceptance", 0.3, 0.3), ("tpr", 0.7, 0.7), ("tpr", 0.8, 0.5)]
 )
+@pytest.mark.slow
 def test_coverage_is_close_to_nominal(rate, first, second):
     rng, trials = np.random.default_rng(0), 500
     groups = np.repeat([0, 1], [200, 80])
@@ -112,6 +113,7 @@ def estimated_weights(x, target):
 
 
 @pytest.mark.parametrize("weights_of", [true_weights, estimated_weights])
+@pytest.mark.slow
 def test_importance_weights_cover_the_accuracy_on_the_target(weights_of):
     assert coverage(weights_of, 300) == pytest.approx(0.95, abs=3 * np.sqrt(0.95 * 0.05 / 300))
 

@@ -25,11 +25,13 @@ from tests.grading.students import (
     with_roc,
 )
 
+pytestmark = pytest.mark.slow
+
 ROC = "def roc_points(scores, y):\n    "
 ROC_BLANK = blank()[position(blank(), "def roc_points")]["source"]
 HOG = "hoard = b'x' * 700_000_000; import time; time.sleep(60)"
 HANG = "import time; time.sleep(600)"
-SPAWN = [pytest.param("spawn", marks=pytest.mark.slow)] * (supervisor.START_METHOD != "spawn")
+SPAWN = ["spawn"] * (supervisor.START_METHOD != "spawn")
 
 
 @pytest.fixture(autouse=True, params=[supervisor.START_METHOD, *SPAWN])
@@ -79,7 +81,6 @@ def test_many_slow_cells_cost_no_task(inbox, grade, monkeypatch):
     assert "only their definitions" in row["notes"]
 
 
-@pytest.mark.slow
 def test_many_crashes_cost_no_task(inbox, grade):
     save(inbox / "anna.ipynb", [code("import os; os._exit(1)")] * 500 + solved())
     assert grade()["anna"]["passed"] == ALL
@@ -197,7 +198,6 @@ def test_no_process_is_left(inbox, grade, tmp_path):
     assert all(map(has_ended, (tmp_path / "pids").read_text().split()))
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("signal", [2, 9])
 def test_no_process_outlives_an_interrupted_grader(inbox, tmp_path, signal):

@@ -11,6 +11,8 @@ from course_kit.demos import few_labels
 from course_lib.datasets import load_digit_domains, load_sentiment
 from course_lib.shift import augment_features
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(10, 15)
 
 

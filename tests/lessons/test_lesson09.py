@@ -13,6 +13,8 @@ from course_kit.demos.moon_runs import PROBLEMS, moon_trials
 from course_lib.datasets import load_eyes
 from course_lib.shift import AdversarialAlignment, discrepancy
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_mirror_restores_the_eyes_and_discrepancy_picks_it():
     eyes = load_eyes()

@@ -6,6 +6,8 @@ from course_kit.demos.fairness_under_shift import FairnessUnderShiftDemo
 from course_lib import capstone
 from course_lib.fairness import group_rates
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=[0, 1])
 def study(request):

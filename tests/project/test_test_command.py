@@ -16,6 +16,8 @@ from course_kit.notebooks import formats, pairing
 from course_kit.notebooks.widgets import drop_widgets
 from tests.tiny_course import replace, write_built
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 CONFIGURATION = ["pyproject.toml", "conftest.py", "tests/nbval.cfg", "tests/project/test_drift.py"]
 DRIFT = "tests/project/test_drift.py::test_built_files_match_their_source"
